@@ -1,0 +1,1 @@
+"""Plain data that the steps hand to each other and store."""

@@ -1,0 +1,1 @@
+"""One fetched page, and what can be read from it."""

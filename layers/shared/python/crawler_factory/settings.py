@@ -1,0 +1,35 @@
+"""The operator's settings, each read from an environment variable `CRAWLER_FACTORY_<NAME>`."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import Field, IPvAnyNetwork, ValidationError, field_validator
+
+from crawler_factory.errors import UsageError
+from crawler_factory.models.base import Model
+
+PREFIX = "CRAWLER_FACTORY_"
+
+
+class Settings(Model):
+    home: Path = Field(default_factory=lambda: user_data_path("crawler-factory"))
+    """Where sessions are kept on one machine."""
+    content_types: Path | None = None
+    """A TOML file that adds content types or changes the built-in ones."""
+    allow_networks: tuple[IPvAnyNetwork, ...] = ()
+    """Private networks that may be crawled, separated by commas."""
+
+    @field_validator("allow_networks", mode="before")
+    @classmethod
+    def _split_at_commas(cls, value: object) -> object:
+        return value.replace(",", " ").split() if isinstance(value, str) else value
+
+    @classmethod
+    def from_environment(cls) -> "Settings":
+        given = {name: value for name in cls.model_fields if (value := os.environ.get(PREFIX + name.upper()))}
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise UsageError(f"{PREFIX}{str(first['loc'][0]).upper()} is not valid: {first['msg']}.") from None
