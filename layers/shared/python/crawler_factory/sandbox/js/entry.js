@@ -1,0 +1,52 @@
+// What the sandbox's V8 holds. Every function of `sandbox` takes and returns JSON values.
+import "core-js/actual/atob.js";
+import "core-js/actual/btoa.js";
+import "core-js/actual/url/index.js";
+import "core-js/actual/url-search-params/index.js";
+import { load } from "cheerio";
+import picomatch from "picomatch/posix.js";
+import { markLines } from "./mark-lines.js";
+
+const ignore = () => {};
+globalThis.console = { log: ignore, info: ignore, warn: ignore, error: ignore, debug: ignore };
+globalThis.currentLine = 1;
+
+let extractor;
+
+function compile(source) {
+  const compiled = (0, eval)(`(${markLines(source, "currentLine")}\n)\n//# sourceURL=extractor`);
+  if (typeof compiled !== "function") throw new TypeError("the source is not a function");
+  return compiled;
+}
+
+function lineOf(error) {
+  const frame = /\bextractor:(\d+):/.exec(error?.stack);
+  return error?.loc?.line ?? (frame ? Number(frame[1]) : globalThis.currentLine);
+}
+
+const isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+
+globalThis.sandbox = {
+  extract(source, url, html) {
+    globalThis.currentLine = 1;
+    try {
+      extractor ??= compile(source);
+      const page = { url: new URL(url), $: load(html), contentLength: html.length, fileType: "html" };
+      const records = extractor(page);
+      if (Array.isArray(records) && records.every(isRecord)) return { result: records };
+      return { error: "must return an array of objects" };
+    } catch (error) {
+      return { error: `failed at line ${lineOf(error)}: ${String(error).slice(0, 500)}` };
+    }
+  },
+
+  matchGlobs(patterns, urls) {
+    try {
+      const matchers = patterns.map((pattern) => picomatch(pattern));
+      const matching = (url) => matchers.flatMap((matches, index) => (matches(url) ? [index] : []));
+      return { result: urls.map(matching) };
+    } catch (error) {
+      return { error: `failed: ${error}` };
+    }
+  },
+};

@@ -1,0 +1,109 @@
+"""The sandbox's child processes: started on demand, one a CPU at most, each serving one call at a time."""
+
+import atexit
+import json
+import os
+import selectors
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from crawler_factory.errors import CrawlerFactoryError
+
+WORKER = Path(__file__).with_name("worker.py")
+BUNDLE = Path(__file__).with_name("bundle") / "sandbox.js"
+# A child stops its own script. This is for one that cannot, and covers its start too.
+GRACE_SECONDS = 15
+
+
+class Child:
+    def __init__(self) -> None:
+        if not BUNDLE.exists():
+            raise CrawlerFactoryError("The sandbox's JavaScript is not built. Reinstall, with Node on PATH.")
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", WORKER, BUNDLE],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            # Lambda adds its layers to sys.path only after Python has started.
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            # Out of the terminal's reach: Ctrl-C is for the parent to handle.
+            start_new_session=True,
+        )
+        assert self._process.stdin and self._process.stdout
+        self._requests, self._replies = self._process.stdin, self._process.stdout
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def ask(self, request: dict[str, Any]) -> dict[str, Any]:
+        with suppress(BrokenPipeError):  # A dead child is reported below, by its silence.
+            self._requests.write(json.dumps(request).encode() + b"\n")
+            self._requests.flush()
+        with selectors.DefaultSelector() as selector:
+            selector.register(self._replies, selectors.EVENT_READ)
+            if not selector.select(request["seconds"] + GRACE_SECONDS):
+                return {"error": f"ran for more than {request['seconds']:g} seconds", "spent": True}
+        line = self._replies.readline()
+        if not line.endswith(b"\n"):
+            return {"error": "ended its sandbox, most likely by using too much memory", "spent": True}
+        reply: dict[str, Any] = json.loads(line)
+        return reply
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        self._replies.close()
+        with suppress(BrokenPipeError):
+            self._requests.close()
+
+
+class Pool:
+    def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        """Start empty. A forked process must share neither children nor locks with its parent."""
+        self._idle: list[Child] = []
+        self._slots = threading.Semaphore(os.cpu_count() or 1)
+        self._lock = threading.Lock()
+
+    def ask(self, function: str, arguments: list[Any], *, realm: str | None, seconds: float) -> dict[str, Any]:
+        """Call a function of js/entry.js. Calls share globals only if they name the same realm."""
+        request = {"function": function, "arguments": arguments, "realm": realm, "seconds": seconds}
+        with self._slots:
+            child = self._take()
+            try:
+                reply = child.ask(request)
+            except BaseException:
+                child.stop()
+                raise
+            if reply.get("spent"):
+                child.stop()
+            else:
+                with self._lock:
+                    self._idle.append(child)
+            return reply
+
+    def close(self) -> None:
+        with self._lock:
+            while self._idle:
+                self._idle.pop().stop()
+
+    def _take(self) -> Child:
+        with self._lock:
+            while self._idle:
+                if (child := self._idle.pop()).alive:
+                    return child
+                child.stop()
+        return Child()
+
+
+_pool = Pool()
+os.register_at_fork(after_in_child=_pool.reset)
+atexit.register(_pool.close)
+ask = _pool.ask

@@ -1,0 +1,92 @@
+"""The sandbox's child process: reads a JSON request a line, and answers each from V8.
+
+Bare V8 has no network, files or processes, so only time and memory need limits.
+"""
+
+import json
+import os
+import resource
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+from py_mini_racer import JSEvalException, JSOOMException, JSTimeoutException, MiniRacer
+
+MEGABYTE = 2**20
+HEAP_LIMIT = 512 * MEGABYTE
+# Typed arrays live outside V8's heap, so the kernel has to refuse those.
+PROCESS_LIMIT = 1536 * MEGABYTE
+REPLY_LIMIT = 64 * MEGABYTE
+REALMS_KEPT = 6
+
+
+class Realms:
+    """A V8 of its own for each extractor, so that none can change what another sees."""
+
+    def __init__(self, bundle: str) -> None:
+        self._bundle = bundle
+        self._by_last_use: dict[str | None, MiniRacer] = {}
+
+    def get(self, name: str | None) -> MiniRacer:
+        realm = self._by_last_use.pop(name, None) or self._create()
+        self._by_last_use[name] = realm
+        if len(self._by_last_use) > REALMS_KEPT:
+            self._by_last_use.pop(next(iter(self._by_last_use))).close()
+        return realm
+
+    def _create(self) -> MiniRacer:
+        realm = MiniRacer()
+        realm.eval(self._bundle)
+        realm.set_hard_memory_limit(HEAP_LIMIT)
+        return realm
+
+
+def answer(realm: MiniRacer, request: dict[str, Any]) -> bytes:
+    call = f"JSON.stringify(sandbox.{request['function']}(...{json.dumps(request['arguments'])}))"
+    try:
+        reply = str(realm.eval(call, timeout_sec=request["seconds"])).encode()
+    except JSTimeoutException:
+        return failure(f"ran for more than {request['seconds']:g} seconds{where(realm)}")
+    except JSOOMException:
+        return failure(f"used more than {HEAP_LIMIT // MEGABYTE} MB of memory{where(realm)}")
+    except JSEvalException as error:
+        return failure(f"returned something that is not JSON: {str(error).splitlines()[0][:200]}")
+    if len(reply) > REPLY_LIMIT:
+        return failure(f"returned more than {REPLY_LIMIT // MEGABYTE} MB of records")
+    return reply
+
+
+def where(realm: MiniRacer) -> str:
+    realm.set_hard_memory_limit(PROCESS_LIMIT)
+    return f" and was stopped at line {realm.eval('currentLine', timeout_sec=5)!s}"
+
+
+def failure(cause: str) -> bytes:
+    """`spent` asks the parent for a fresh process, since this one may be holding any amount of memory."""
+    return json.dumps({"error": cause, "spent": True}).encode()
+
+
+def end_with_parent(parent: int) -> None:
+    """A closed pipe is not enough: a script may be running, or a fork of the parent may hold it open."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(0)
+
+
+def serve(bundle: Path) -> None:
+    if sys.platform == "linux":  # Elsewhere this limit does not cover mapped memory.
+        resource.setrlimit(resource.RLIMIT_DATA, (PROCESS_LIMIT, PROCESS_LIMIT))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    threading.Thread(target=end_with_parent, args=(os.getppid(),), daemon=True).start()
+    realms = Realms(bundle.read_text("utf-8"))
+    for line in sys.stdin.buffer:
+        request = json.loads(line)
+        sys.stdout.buffer.write(answer(realms.get(request["realm"]), request) + b"\n")
+        sys.stdout.buffer.flush()
+    os._exit(0)  # Nothing needs saving, so V8 need not be taken down.
+
+
+if __name__ == "__main__":
+    serve(Path(sys.argv[1]))
