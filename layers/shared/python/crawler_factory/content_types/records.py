@@ -1,0 +1,73 @@
+"""What is taken from a page of a content type, and how its index is set up."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, StringConstraints, model_validator
+
+from crawler_factory.models.base import Model
+
+FieldName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
+FieldType = Literal["text", "title", "name", "code", "list", "date", "price", "currency", "term", "link"]
+TextStyle = Literal["article", "docs", "forum", "product", "listing", "landing"]
+
+FINDERS = ("title", "section", "author", "date", "price", "sku", "ingredients")
+
+
+class Source(Model):
+    """One place where a field's value may be.
+
+    In TOML: "jsonld:Product.offers.price", "meta:og:title", "css:time@datetime" or "learnt:price".
+    """
+
+    kind: Literal["jsonld", "meta", "css", "learnt"]
+    query: str = Field(min_length=1)
+    attribute: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _parse(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        kind, _, query = value.partition(":")
+        if kind == "learnt" and query not in FINDERS:
+            raise ValueError(f"what can be learnt is one of {', '.join(FINDERS)}")
+        if kind == "css" and (match := re.fullmatch(r"(.+)@([\w:-]+)", query)):
+            return {"kind": kind, "query": match[1], "attribute": match[2]}
+        return {"kind": kind, "query": query}
+
+    def in_words(self) -> str:
+        if self.kind == "css":
+            return f"{self.attribute or 'text'} of {self.query}"
+        return f"{'JSON-LD' if self.kind == 'jsonld' else self.kind} {self.query}"
+
+
+class RecordField(Model):
+    type: FieldType = "text"
+    sources: list[Source]
+    """The first that gives a value of the type wins."""
+
+
+def _field(type_: FieldType, *sources: str) -> RecordField:
+    return RecordField.model_validate({"type": type_, "sources": sources})
+
+
+def common_fields() -> dict[str, RecordField]:
+    """What every type has, unless its own table names the same field."""
+    return {
+        "title": _field("title", "learnt:title", "meta:og:title", "css:title", "css:h1", "css:h2"),
+        "description": _field("text", "meta:description", "meta:og:description"),
+    }
+
+
+class RecordShape(Model):
+    layout: Literal["page", "docsearch"] = "page"
+    text_style: TextStyle = "article"
+    """Which kind of page the main text resembles."""
+    fields: dict[FieldName, RecordField] = Field(default_factory=dict)
+    searchable: list[str] = Field(default_factory=lambda: ["title", "description", "content"])
+    facets: list[str] = Field(default_factory=list)
+    ranking: list[str] = Field(default_factory=list)
+    """Algolia's custom ranking, such as "desc(date_timestamp)"."""
+    settings: dict[str, Any] = Field(default_factory=dict)
+    """Further index settings, under Algolia's names."""

@@ -1,0 +1,24 @@
+"""What an extractor does, as data. `render` turns it into JavaScript."""
+
+from typing import Literal
+
+from crawler_factory.content_types.records import FieldName, RecordField
+from crawler_factory.models.base import Model
+
+
+class Plan(Model):
+    layout: Literal["page", "docsearch"]
+    fields: dict[FieldName, RecordField]
+    roots: list[str]
+    """Selectors for the main text. The first that holds any wins."""
+    drop: list[str]
+    """Selectors for what is not content, inside a root."""
+
+    def attributes(self) -> set[str]:
+        """The attributes that the fields add to a record."""
+        twins = {timestamp_of(name) for name, field in self.fields.items() if field.type == "date"}
+        return {*self.fields, *twins}
+
+
+def timestamp_of(date_field: str) -> str:
+    return f"{date_field}_timestamp"
