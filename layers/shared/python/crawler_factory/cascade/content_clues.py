@@ -1,0 +1,46 @@
+"""Layers 6 and 7: what a page's own words and elements say about it."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from selectolax.lexbor import LexborHTMLParser
+
+from crawler_factory.cascade.clues import ARTICLE, Clue, Kind, SignalsByType
+from crawler_factory.cascade.content import Content
+
+DATE = re.compile(
+    r"\b(?:(?:19|20)\d\d[-/.年] ?\d\d?[-/.月] ?\d\d?|\d\d?[/.]\d\d?[/.](?:19|20)\d\d"
+    r"|\d\d?(?:st|nd|rd|th|\.)?,? (?:(?:de )?[^\W\d]{3,10}\.?,? (?:de )?)?(?:19|20)\d\d)"
+)
+BYLINE = re.compile(r"(?:(?:written|posted) )?(?:by|von|par|por|di|door|author|autor|auteur|автор|作者)\b")
+MOST_PHRASES = 4
+LONGEST_LABEL = 50
+OPENING_LINES = 40
+
+
+def byline_clues(tree: LexborHTMLParser, content: Content) -> Iterator[Clue]:
+    opening = [line for line in content.lines[:OPENING_LINES] if len(line) < 2 * LONGEST_LABEL]
+    dated = any(map(DATE.search, opening)) or tree.css_first("meta[property='article:published_time']")
+    signed = any(map(BYLINE.match, opening)) or content.root.css_first("[class*=author], [class*=byline]")
+    if dated and signed:
+        yield Clue(Kind.BYLINE, ARTICLE, "has a date and an author")
+
+
+def content_clues(content: Content, signals: SignalsByType) -> Iterator[Clue]:
+    title = f"{content.heading} | {content.title}"
+    labels = "\n" + "\n".join(line for line in dict.fromkeys(content.lines) if len(line) <= LONGEST_LABEL)
+    for content_type, known in signals.items():
+        if known.title_words and (match := _any_of(known.title_words).search(title)):
+            yield Clue(Kind.TITLE, content_type, f'has "{match[0]}" in its title')
+        if any(content.root.css_first(selector) for selector in known.selectors):
+            yield Clue(Kind.SELECTOR, content_type, f"has the elements of {content_type} pages")
+        for phrase in sorted(phrase for phrase in known.phrases if f"\n{phrase}" in labels)[:MOST_PHRASES]:
+            yield Clue(Kind.PHRASE, content_type, f'says "{phrase}"')
+
+
+@cache
+def _any_of(terms: frozenset[str]) -> re.Pattern[str]:
+    """Whole words only, in the scripts that put spaces between words."""
+    letter = r"[a-zà-ÿа-я0-9]"
+    return re.compile(f"(?<!{letter})(?:{'|'.join(map(re.escape, sorted(terms)))})(?!{letter})")

@@ -1,0 +1,58 @@
+"""Everything that the layers find on one page."""
+
+from dataclasses import dataclass
+
+from crawler_factory.cascade import markup_clues as markup
+from crawler_factory.cascade.clues import Clue, Kind, SignalsByType
+from crawler_factory.cascade.content import Content, bounded, words_in
+from crawler_factory.cascade.content_clues import byline_clues, content_clues
+from crawler_factory.cascade.features import Features, bag, structure_features
+from crawler_factory.cascade.url_clues import Address, sitemap_clues, url_clues
+from crawler_factory.content_types import content_types
+from crawler_factory.pages.page import Page
+
+# Where one layer has equal signs of several types, the narrower claim is the better guess.
+_NARROWEST_FIRST = (
+    "utility listing recipe job event product forum legal person support reference docs article marketing"
+)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    content_types: list[str]
+    clues: list[Clue]
+    features: Features
+
+
+def gather(page: Page, sitemap: str | None = None) -> Evidence:
+    page = bounded(page)
+    signals, address, content = _signals(), Address.of(page.url), Content.of(page)
+    json_ld, microdata = markup.json_ld_types(page.tree), markup.microdata_types(page.tree)
+    og_type = markup.open_graph_type(page.tree)
+    clues = [
+        *markup.cms_clues(page, signals),
+        *sitemap_clues(sitemap or "", signals),
+        *url_clues(address, signals),
+        *markup.schema_clues(json_ld, Kind.JSON_LD, Kind.JSON_LD_HINT, signals),
+        *markup.open_graph_clues(og_type, signals),
+        *markup.schema_clues(microdata, Kind.MICRODATA, Kind.MICRODATA_HINT, signals),
+        *byline_clues(page.tree, content),
+        *markup.stub_clues(page.tree, len(content.words)),
+        *content_clues(content, signals),
+    ]
+    features = (
+        structure_features(address, content)
+        | bag("schema", [*map(str.lower, json_ld + microdata), f"og-{og_type}"])
+        | bag("body", words_in(" ".join(markup.body_classes(page.tree))))
+        | {f"clue:{clue.kind}={clue.content_type}": 1.0 for clue in clues}
+        | {"bias:": 1.0}
+    )
+    return Evidence(list(signals), clues, features)
+
+
+def _signals() -> SignalsByType:
+    """A user's types come first, as they were added to tell apart what the built-in ones do not."""
+    known, built_in = content_types(), _NARROWEST_FIRST.split()
+    return {
+        name: known[name].signals for name in [*(name for name in known if name not in built_in), *built_in]
+    }

@@ -1,0 +1,68 @@
+"""Layers 1 to 7 each turn their clues into at most one vote."""
+
+from crawler_factory.cascade.clues import ARTICLE, MARKETING, Clue
+from crawler_factory.cascade.evidence import Evidence
+from crawler_factory.cascade.model import StructureModel
+from crawler_factory.cascade.voting import Reading
+from crawler_factory.models.verdict import Vote
+
+LAYER_NAMES = {
+    1: "CMS fingerprint",
+    2: "URL pattern",
+    3: "JSON-LD",
+    4: "Open Graph",
+    5: "Microdata and RDFa",
+    6: "Date and author",
+    7: "Page structure",
+}
+URL_LAYER, STRUCTURE_LAYER = 2, 7
+BARE_URL_CONFIDENCE = 0.3
+AGREEMENT_ALLOWANCE = 0.86
+"""The model has counted the other layers' clues already, and aggregation rewards their agreement again."""
+
+
+def cast_votes(evidence: Evidence, model: StructureModel) -> Reading:
+    scores = model.probabilities(evidence)
+    votes = []
+    for layer in range(1, STRUCTURE_LAYER):
+        if clues := [clue for clue in evidence.clues if clue.kind.layer == layer]:
+            # A clue is as good as its record on labelled pages, less where this page contradicts it.
+            clue = max(clues, key=lambda clue: _trust(clue, scores, model))
+            votes.append(_vote(layer, clue.content_type, _trust(clue, scores, model), clue.because))
+        elif layer == URL_LAYER:
+            votes.append(_bare_url_vote(evidence, scores))
+    votes.append(_structure_vote(evidence, scores))
+    return Reading(votes=votes, scores={name: round(score, 4) for name, score in scores.items()})
+
+
+def _trust(clue: Clue, scores: dict[str, float], model: StructureModel) -> float:
+    return model.reliability_of(clue.kind, clue.content_type) * scores[clue.content_type]
+
+
+def _bare_url_vote(evidence: Evidence, scores: dict[str, float]) -> Vote:
+    if "count:slug_words>2" in evidence.features:
+        content_type, because = ARTICLE, "its address reads like a headline"
+    else:
+        content_type, because = MARKETING, "its address names no known section"
+    return _vote(URL_LAYER, content_type, BARE_URL_CONFIDENCE * scores[content_type], because)
+
+
+def _structure_vote(evidence: Evidence, scores: dict[str, float]) -> Vote:
+    best = max(scores, key=scores.__getitem__)
+    signs = [
+        clue.because
+        for clue in evidence.clues
+        if clue.kind.layer == STRUCTURE_LAYER and clue.content_type == best
+    ]
+    because = ", ".join(signs[:3]) or f"its layout and wording are most like those of {best} pages"
+    return _vote(STRUCTURE_LAYER, best, AGREEMENT_ALLOWANCE * scores[best], because)
+
+
+def _vote(layer: int, content_type: str, confidence: float, because: str) -> Vote:
+    return Vote(
+        layer=layer,
+        name=LAYER_NAMES[layer],
+        content_type=content_type,
+        confidence=round(confidence, 3),
+        because=because,
+    )
