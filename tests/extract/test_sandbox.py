@@ -34,7 +34,7 @@ def test_an_extractor_gets_a_url_and_cheerio():
             marks=pytest.mark.skipif("sys.platform != 'linux'"),
         ),
         ("return 7;", 20, "must return an array of objects"),
-        ("kept.push({ kept });", 20, "not JSON"),
+        ("kept.push({ size: 1n });", 20, "BigInt"),
     ],
 )
 def test_a_broken_extractor_is_stopped_and_the_next_call_works(statement, seconds, message):
@@ -45,12 +45,16 @@ def test_a_broken_extractor_is_stopped_and_the_next_call_works(statement, second
 
 
 def test_there_is_no_way_to_the_network_or_files():
-    source = "() => [{ found: ['fetch', 'require', 'process', 'XMLHttpRequest'].filter(n => n in globalThis) }]"
+    source = (
+        "() => [{ found: ['fetch', 'require', 'process', 'XMLHttpRequest'].filter(n => n in globalThis) }]"
+    )
     assert run_extractor(source, URL, "") == [{"found": []}]
 
 
 def test_one_extractor_cannot_change_what_another_sees():
-    run_extractor("({ $ }) => { $.prototype.text = () => 'spoilt'; globalThis.left = 1; return []; }", URL, "")
+    run_extractor(
+        "({ $ }) => { $.prototype.text = () => 'spoilt'; globalThis.left = 1; return []; }", URL, ""
+    )
     assert run_extractor("() => [{ left: typeof left }]", URL, "") == [{"left": "undefined"}]
     assert heading_of("clean") == "clean"
 

@@ -23,6 +23,8 @@ class Source(Model):
     kind: Literal["jsonld", "meta", "css", "learnt"]
     query: str = Field(min_length=1)
     attribute: str | None = None
+    first_only: bool = False
+    """Whether later matches are ignored, in a field that would gather them all."""
 
     @model_validator(mode="before")
     @classmethod

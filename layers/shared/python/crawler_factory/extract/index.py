@@ -15,7 +15,9 @@ def index_settings(extractor: Extractor) -> dict[str, Any]:
     plan = extractor.plan
     usual = {*common_fields(), *shape.fields}
     absent = {*usual, *map(timestamp_of, usual)} - plan.attributes()
-    added = [name for name, field in plan.fields.items() if name not in usual and field.type in ("text", "list")]
+    added = [
+        name for name, field in plan.fields.items() if name not in usual and field.type in ("text", "list")
+    ]
 
     def present(entries: list[str]) -> list[str]:
         """An entry names an attribute, perhaps inside a modifier such as desc(...)."""

@@ -61,7 +61,8 @@ def _field(name: str, field: RecordField) -> str:
 
 def _source(source: Source) -> str:
     arguments = [source.query, source.attribute] if source.attribute else [source.query]
-    return f"{SOURCE_HELPERS[source.kind]}({', '.join(map(_string, arguments))})"
+    call = f"{SOURCE_HELPERS[source.kind]}({', '.join(map(_string, arguments))})"
+    return f"{call}.slice(0, 1)" if source.first_only else call
 
 
 def _string(text: str) -> str:

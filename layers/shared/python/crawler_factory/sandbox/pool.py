@@ -72,7 +72,9 @@ class Pool:
         self._slots = threading.Semaphore(os.cpu_count() or 1)
         self._lock = threading.Lock()
 
-    def ask(self, function: str, arguments: list[Any], *, realm: str | None, seconds: float) -> dict[str, Any]:
+    def ask(
+        self, function: str, arguments: list[Any], *, realm: str | None, seconds: float
+    ) -> dict[str, Any]:
         """Call a function of js/entry.js. Calls share globals only if they name the same realm."""
         request = {"function": function, "arguments": arguments, "realm": realm, "seconds": seconds}
         with self._slots:

@@ -44,15 +44,15 @@ class Realms:
 
 
 def answer(realm: MiniRacer, request: dict[str, Any]) -> bytes:
-    call = f"JSON.stringify(sandbox.{request['function']}(...{json.dumps(request['arguments'])}))"
+    call = f"sandbox.{request['function']}(...{json.dumps(request['arguments'])})"
     try:
         reply = str(realm.eval(call, timeout_sec=request["seconds"])).encode()
     except JSTimeoutException:
         return failure(f"ran for more than {request['seconds']:g} seconds{where(realm)}")
     except JSOOMException:
         return failure(f"used more than {HEAP_LIMIT // MEGABYTE} MB of memory{where(realm)}")
-    except JSEvalException as error:
-        return failure(f"returned something that is not JSON: {str(error).splitlines()[0][:200]}")
+    except JSEvalException:
+        return failure("threw something that cannot be shown")
     if len(reply) > REPLY_LIMIT:
         return failure(f"returned more than {REPLY_LIMIT // MEGABYTE} MB of records")
     return reply

@@ -210,7 +210,8 @@ function mainText(roots, drop, title) {
     const text = found.filter((it) => !(it.text === title && /^h[12]$/.test(it.node.name)));
     if (text.length) return text;
   }
-  return [];
+  // A page that is all links, such as a table of contents, is still worth finding.
+  return drop.length ? mainText(roots.filter((root) => root !== "body"), [], title) : [];
 }
 
 // The start of a text, never ending on half a character.

@@ -1,4 +1,4 @@
-// What the sandbox's V8 holds. Every function of `sandbox` takes and returns JSON values.
+// What the sandbox's V8 holds. Every function of `sandbox` answers in JSON, with a result or an error.
 import "core-js/actual/atob.js";
 import "core-js/actual/btoa.js";
 import "core-js/actual/url/index.js";
@@ -26,6 +26,10 @@ function lineOf(error) {
 
 const isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 
+// Half of a surrogate pair could not be saved as UTF-8.
+const wellFormed = (key, value) => (typeof value === "string" ? value.toWellFormed() : value);
+const reply = (value) => JSON.stringify(value, wellFormed);
+
 globalThis.sandbox = {
   extract(source, url, html) {
     globalThis.currentLine = 1;
@@ -33,10 +37,10 @@ globalThis.sandbox = {
       extractor ??= compile(source);
       const page = { url: new URL(url), $: load(html), contentLength: html.length, fileType: "html" };
       const records = extractor(page);
-      if (Array.isArray(records) && records.every(isRecord)) return { result: records };
-      return { error: "must return an array of objects" };
+      if (Array.isArray(records) && records.every(isRecord)) return reply({ result: records });
+      return reply({ error: "must return an array of objects" });
     } catch (error) {
-      return { error: `failed at line ${lineOf(error)}: ${String(error).slice(0, 500)}` };
+      return reply({ error: `failed at line ${lineOf(error)}: ${String(error).slice(0, 500)}` });
     }
   },
 
@@ -44,9 +48,9 @@ globalThis.sandbox = {
     try {
       const matchers = patterns.map((pattern) => picomatch(pattern));
       const matching = (url) => matchers.flatMap((matches, index) => (matches(url) ? [index] : []));
-      return { result: urls.map(matching) };
+      return reply({ result: urls.map(matching) });
     } catch (error) {
-      return { error: `failed: ${error}` };
+      return reply({ error: `failed: ${error}` });
     }
   },
 };

@@ -1,0 +1,244 @@
+"""Finds the element that shows a field's value, on pages whose markup does not declare it.
+
+Each finder scores the elements that could be it. Only the selector is kept, never the value.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+from crawler_factory.content_types.records import Source
+from crawler_factory.extract.names import NAMING_ATTRIBUTES, ROLES, any_of
+from crawler_factory.extract.outline import Element
+from crawler_factory.extract.selectors import selector_for_first, selectors_of
+from crawler_factory.extract.text_plan import Sample
+
+Scored = Iterator[tuple[float, Element]]
+
+ELSEWHERE = any_of("menu", "footer", "side", "related", "overlay", "comments", "reviews", "appeal")
+CANDIDATES_TRIED = 5
+
+_WORD = re.compile(r"\w+")
+_DATE = re.compile(
+    r"\b(19|20)\d\d ?[-/.年년] ?\d\d? ?[-/.月월] ?\d|\b\d\d?[-/.] ?\d\d?[-/.] ?(19|20)\d\d"
+    r"|\b\d\d?\w{0,2}\.?[ -](de |of )?[^\W\d]{3,10}[ .,-]+(de )?(19|20)\d\d|[^\W\d]{3}\.? \d\d?\w{0,2},? (19|20)\d\d"
+)
+_BY = re.compile(r"((written|posted|words|published|story|authored) )?(by|author|par|von|por|door)\b:?", re.I)
+_NOT_A_NAME = re.compile(
+    r"\b(about|the author|authors?|follow|share|view|more|posts?|read|comments?|min|by)\b", re.I
+)
+_SIGN = (
+    r"(?:[$€£¥₹₽₩₺]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|SEK|kr|zł|Kč|Ft|lei|Rs|RM|Rp|TL|руб|грн|AED)(?![a-z])|円|元)"
+)
+_PRICE = re.compile(rf"{_SIGN}\.? ?\d|\d(,-)? ?{_SIGN}")
+_NOT_THE_PRICE = re.compile(
+    r"old|was\b|compare|strike|regular|original|list-?price|rrp|msrp|retail|sav(e|ing)|shipping|before|cart\b|total"
+)
+_SKU_LABEL = re.compile(
+    r"(sku|(item|article|art|product|catalog|stock|style|part)\.? ?(#|no\b|nr\b|number|code|id\b)|item:"
+    r"|ref(erence|erencia)?\b|réf|artikel-?n|артикул|código|codice)",
+    re.I,
+)
+
+
+class Finder:
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+        self.outline = sample.outline
+
+    def find(self, what: str) -> Source | None:
+        """`what` is one of content_types.records.FINDERS."""
+        if what == "section":
+            return self._section()
+        if what == "ingredients":
+            return self._ingredients()
+        finders: dict[str, Callable[[], Scored]] = {
+            "title": self._titles,
+            "author": self._authors,
+            "date": self._dates,
+            "price": self._prices,
+            "sku": self._skus,
+        }
+        for element in _best(finders[what]()):
+            if selector := selector_for_first(element, self.outline):
+                attribute = "datetime" if what == "date" and _machine_date(element) else None
+                return Source(kind="css", query=selector, attribute=attribute, first_only=what == "author")
+        return None
+
+    def _titles(self) -> Scored:
+        """A heading is the title if the browser's tab says much the same, or it is the <h1> of the text."""
+        declared = [_words(self.outline.tab_title), _words(self.outline.meta.get("og:title", ""))]
+        site = _words(self.outline.meta.get("og:site_name", ""))
+        for element in self.outline.elements:
+            heading = element.tag in ("h1", "h2", "h3")
+            if (heading or element.roles & ROLES["title"]) and 0 < self.outline.words[element] < 45:
+                words = _words(self.outline.text_of(element))
+                if not words:
+                    continue
+                agreement = max(2 * len(words & other) / (len(words) + len(other)) for other in declared)
+                score = 3 * agreement + (1.5 if element.tag == "h1" else -1.4 if heading else -2)
+                is_logo = words == site or re.search("logo|site-?(title|name)|brand", self._names(element, 2))
+                yield (
+                    score - 3 * bool(is_logo) - self._elsewhere(element) - self._content_before(element),
+                    element,
+                )
+
+    def _authors(self) -> Scored:
+        for element, text in self._short_texts:
+            name = _BY.sub("", text, count=1).strip() if (says_by := _BY.match(text)) else text
+            before = self.outline.runs[element.first_run - 1].text if element.first_run else ""
+            after_by = bool(_BY.fullmatch(before) or before.endswith((" by", " By")))
+            linked = bool(
+                re.search(r"/(authors?|profile|u|users?|members?)/", element.attributes.get("href") or "")
+            )
+            marked = "author" in (element.attributes.get("rel") or "")
+            named = any(e.roles & ROLES["author"] for e, _ in zip(element.lineage(), range(4), strict=False))
+            if not (says_by or after_by or linked or marked or named) or not 2 < len(name) < 60:
+                continue
+            if (
+                _NOT_A_NAME.search(name)
+                or _DATE.search(name)
+                or not _WORD.search(name)
+                or len(name.split()) > 7
+            ):
+                continue
+            capitalised = sum(word[0].isupper() for word in name.split())
+            if not capitalised and " " in name:
+                continue
+            score = 1.5 * bool(says_by or after_by) + linked + marked + named + 0.8 * (capitalised > 1)
+            score += 0.7 * ("name" in self._names(element, 2)) - 0.3 * (
+                element.end_run - element.first_run > 1
+            )
+            yield score - 0.5 - 2 * self._elsewhere(element) - self._distance(element), element
+
+    def _dates(self) -> Scored:
+        for element, text in self._short_texts:
+            if not (_machine_date(element) or _DATE.search(text)):
+                continue
+            before = self.outline.runs[element.first_run - 1].text[-20:] if element.first_run else ""
+            context = f"{self._names(element, 2)} {before} {text}".lower()
+            score = 1.2 + (element.tag == "time") + 0.7 * bool(re.search("date|time|meta|byline", context))
+            score += bool(re.search("publish|posted", context)) - 0.6 * bool(
+                re.search("updat|modif", context)
+            )
+            score -= len(text) / 60 + (element.in_link and element.index > self._title.index + 60)
+            yield score - 2 * self._elsewhere(element) - 1.5 * self._distance(element), element
+
+    def _prices(self) -> Scored:
+        for element, text in self._short_texts:
+            if len(text) > 40 or not re.search("[1-9]", text):
+                continue
+            names = self._names(element, 3)
+            signed, named = len(_PRICE.findall(text)), bool(re.search("price|preis|prix|precio", names))
+            if not signed and not (named and re.fullmatch(r"[\d ,.]+[.,]\d\d", text)):
+                continue
+            struck = any(e.tag in ("del", "s", "strike") for e in element.lineage())
+            score = 2 + 1.5 * named + 0.7 * bool(re.search("sale|final|current|now|special|our|offer", names))
+            score -= 4 * struck + 1.5 * bool(
+                _NOT_THE_PRICE.search(f"{self._names(element, 2)} {text.lower()}")
+            )
+            score -= (
+                (signed != 1) + len(text) / 30 + 0.7 * bool(element.roles & ROLES["hidden"]) + element.in_link
+            )
+            yield score - 2 * self._elsewhere(element) - 1.5 * self._distance(element), element
+
+    def _skus(self) -> Scored:
+        for element, text in self._short_texts:
+            if len(text) > 50 or not re.search(r"\d", text):
+                continue
+            before = self.outline.runs[element.first_run - 1].text if element.first_run else ""
+            bare = " " not in text and len(text) > 2
+            labelled = (_SKU_LABEL.match(text) and len(text.split()) < 5) or (
+                bare and len(before) < 25 and _SKU_LABEL.match(before)
+            )
+            pattern = r"sku|(product|item|article)[-_]*(code|number|id\b|no\b)"
+            named = bool(re.search(pattern, self._names(element, 2))) and (bare or bool(labelled))
+            if labelled or named:
+                score = 1.5 + bool(labelled) + named + 0.3 * bare + ("sku" in f"{before} {text}".lower())
+                yield score - 2 * self._elsewhere(element) - self._distance(element), element
+
+    def _ingredients(self) -> Source | None:
+        """The items of the list that is named for ingredients."""
+        options: list[tuple[float, str]] = []
+        for selector in self.sample.matches:
+            if re.search("ingredi|zutat|ingr[eé]d", selector, re.I):
+                for query in (f"{selector} li", f"{selector} tr", f"{selector} p", selector):
+                    items = [node.text().strip() for node in self.outline.page.tree.css(query)]
+                    if len(items) > 1:
+                        measured = sum(
+                            bool(re.search(r"[\d¼½¾]", item)) and 6 < len(" ".join(item.split())) < 150
+                            for item in items
+                        )
+                        options.append((measured - 0.3 * (len(items) - measured), query))
+        score, query = max(options, key=lambda option: option[0], default=(0, ""))
+        return Source(kind="css", query=query) if score > 0 else None
+
+    def _section(self) -> Source | None:
+        """The part of a manual that the page is in, as its menu or its breadcrumbs name it."""
+        for query in SECTION_SELECTORS:
+            if (node := self.outline.page.tree.css_first(query)) and 0 < len(node.text().strip()) < 60:
+                return Source(kind="css", query=query)
+        return None
+
+    @cached_property
+    def _title(self) -> Element:
+        return next(iter(_best(self._titles())), self.outline.elements[0])
+
+    @cached_property
+    def _short_texts(self) -> list[tuple[Element, str]]:
+        return [
+            (element, self.outline.text_of(element))
+            for element in self.outline.elements
+            if 0 < self.outline.words[element] < 18
+            # Not a few words of a sentence.
+            and self.outline.runs[element.first_run].paragraph.words < 30
+        ]
+
+    def _names(self, element: Element, levels: int) -> str:
+        near = zip(element.lineage(), range(levels), strict=False)
+        return " ".join(e.attributes.get(name) or "" for e, _ in near for name in NAMING_ATTRIBUTES).lower()
+
+    def _elsewhere(self, element: Element) -> bool:
+        """Whether it is in a part of the page that is about something else."""
+        return any(
+            e.roles & ELSEWHERE
+            and self.sample.hope[e] < 0.1 * self.sample.best_hope
+            and not any(e.holds(h1) for h1 in self.sample.matches.get("h1", ()))
+            for e in element.lineage()
+        )
+
+    def _content_before(self, element: Element) -> float:
+        before = sum(worth for worth in self.sample.worth[: element.first_run] if worth > 0)
+        return before / (self.sample.best_hope or 1)
+
+    def _distance(self, element: Element) -> float:
+        """From 0 beside the title, towards 2 far from it. Above the title, far comes sooner."""
+        runs = element.first_run - self._title.first_run
+        runs = runs if runs >= 0 else -3 * runs
+        return 2 * runs / (runs + 40)
+
+
+SECTION_SELECTORS = (
+    ".menu__link--sublist.menu__link--active",
+    ".md-tabs__item--active",
+    ".VPSidebarItem.has-active .text",
+    ".sidebar-heading.open",
+    ".breadcrumbs li:nth-child(2):not(:last-child)",
+    ".breadcrumb li:nth-child(2):not(:last-child)",
+    ".nav-item-1 a",
+    ".navbar__link--active",
+)
+
+
+def _best(scored: Scored) -> list[Element]:
+    """Of equals, the first on the page; of nested equals, the outermost that has a name."""
+    ranked = sorted((-score - 0.01 * bool(selectors_of(e)), e.index, e) for score, e in scored if score > 0)
+    return [element for _, _, element in ranked[:CANDIDATES_TRIED]]
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text.lower()))
+
+
+def _machine_date(element: Element) -> bool:
+    return bool(re.match(r"\d{4}-\d\d-\d\d", element.attributes.get("datetime") or ""))

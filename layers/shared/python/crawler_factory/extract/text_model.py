@@ -1,0 +1,67 @@
+"""How likely each paragraph is to be content: boosted trees, made by benchmarks/train_text_model.py."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from crawler_factory.content_types.records import TextStyle
+from crawler_factory.extract.features import paragraph_features
+from crawler_factory.extract.outline import Outline
+
+MODEL = Path(__file__).with_name("text_model.json")
+
+Tree = Any
+"""A leaf's value, or [feature, threshold, tree if at most that, tree if over it]."""
+
+REPEATED_LIKELIHOOD = 0.05
+# The odds that plain text is content are multiplied by this when no other page of the template has it.
+UNIQUE_ODDS = 2.0
+
+
+def content_likelihoods(outlines: Sequence[Outline], style: TextStyle) -> list[list[float]]:
+    """For each page, for each paragraph. What repeats across pages is chrome, and what varies is content."""
+    pages_with = Counter(text for outline in outlines for text in {p.text for p in outline.paragraphs})
+    return [
+        _compared(outline, judge_alone(outline, style), pages_with, len(outlines)) for outline in outlines
+    ]
+
+
+def judge_alone(outline: Outline, style: TextStyle) -> list[float]:
+    trees = _trees()
+    likelihoods = []
+    for features in paragraph_features(outline, style):
+        log_odds = 0.0
+        for tree in trees:
+            while type(tree) is list:
+                tree = tree[2] if features[tree[0]] <= tree[1] else tree[3]
+            log_odds += tree
+        likelihoods.append(1 / (1 + math.exp(-log_odds)))
+    return likelihoods
+
+
+def _compared(outline: Outline, alone: list[float], pages_with: Counter[str], page_count: int) -> list[float]:
+    pairs = list(zip(outline.paragraphs, alone, strict=True))
+    content = sum(paragraph.words * likelihood for paragraph, likelihood in pairs)
+    shared = sum(
+        paragraph.words * likelihood for paragraph, likelihood in pairs if pages_with[paragraph.text] > 1
+    )
+    if not shared or shared > 0.8 * content:  # Alone of its template, or the twin of another sample.
+        return alone
+    compared = []
+    for paragraph, likelihood in pairs:
+        if pages_with[paragraph.text] > max(1, page_count / 2):
+            likelihood = min(likelihood, REPEATED_LIKELIHOOD)
+        elif pages_with[paragraph.text] == 1 and paragraph.link_words < paragraph.words / 2:
+            likelihood = UNIQUE_ODDS * likelihood / (1 + (UNIQUE_ODDS - 1) * likelihood)
+        compared.append(likelihood)
+    return compared
+
+
+@cache
+def _trees() -> list[Tree]:
+    trees: list[Tree] = json.loads(MODEL.read_text("utf-8"))["trees"]
+    return trees

@@ -1,0 +1,173 @@
+"""Chooses the roots and the drops: the few selectors that best keep the paragraphs judged to be content."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from crawler_factory.content_types.records import TextStyle
+from crawler_factory.extract.names import CHROME, CONTENT, ROLES, roles_in
+from crawler_factory.extract.outline import INLINE, Element, Outline, Totals
+from crawler_factory.extract.selectors import selectors_of
+
+GENERAL_ROOTS = ("main", '[role="main"]', "article", "#content", "body")
+GENERAL_DROP = ("nav", '[role="navigation"]', '[role="contentinfo"]', "body > header", "body > footer")
+# Marks and labels too small for the model to notice. Dropped if a sample has them.
+SMALL_CHROME = (
+    *(".headerlink", ".hash-link", ".header-anchor", ".header-link", ".anchorjs-link", ".viewcode-link"),
+    *(".mw-editsection", ".mw-jump-link", ".linenos", ".sr-only", ".visually-hidden", ".screen-reader-text"),
+)
+MAX_ROOTS = 5
+MAX_DROPS = 20
+
+# A paragraph is worth keeping from this likelihood up.
+KEEP_FROM = 0.42
+# Most chrome inside a root can be dropped afterwards, so only this share counts against the root.
+UNDROPPABLE_SHARE = 0.25
+# Worth is measured in shares of a page's content. These are the least for which a drop is added.
+MIN_DROP_WORTH = 0.001
+MIN_UNNAMED_DROP_WORTH = 0.01
+TEXT_TAGS = frozenset(
+    {"p", "li", "ul", "ol", "dl", "dd", "dt", "tr", "pre", "h1", "h2", "h3", "h4", "h5", "h6"}
+)
+
+
+class Sample:
+    """A page, with what keeping each of its elements is worth."""
+
+    def __init__(self, outline: Outline, likelihoods: Sequence[float]) -> None:
+        self.outline = outline
+        by_paragraph = dict(zip(outline.paragraphs, likelihoods, strict=True))
+        content = sum(paragraph.words * likelihood for paragraph, likelihood in by_paragraph.items()) + 1
+        # On a page with little that looks like content, the best that it has will do.
+        keep_from = min(KEEP_FROM, 0.6 * max(likelihoods, default=0))
+        self.worth = [run.words * (by_paragraph[run.paragraph] - keep_from) / content for run in outline.runs]
+        self.hope = Totals([worth if worth > 0 else worth * UNDROPPABLE_SHARE for worth in self.worth])
+        self.best_hope = sum(worth for worth in self.worth if worth > 0)
+        self.matches: dict[str, list[Element]] = defaultdict(list)
+        for element in outline.elements:
+            if element.end_run > element.first_run:
+                for selector in selectors_of(element):
+                    self.matches[selector].append(element)
+
+    def outermost(self, selector: str) -> list[Element]:
+        found: list[Element] = []
+        for element in self.matches.get(selector, ()):
+            if not found or not found[-1].holds(element):
+                found.append(element)
+        return found
+
+    def regret(self, root: str) -> float:
+        """What is lost by taking this page's text from `root`."""
+        return self.best_hope - sum(self.hope[element] for element in self.outermost(root))
+
+
+def plan_text(samples: Sequence[Sample], style: TextStyle) -> tuple[list[str], list[str]]:
+    learnt = _choose_roots([sample for sample in samples if sample.outline.runs], style)
+    roots = list(dict.fromkeys([*learnt, *GENERAL_ROOTS]))
+    roots = roots[: roots.index("body") + 1]
+    small = [
+        selector for selector in SMALL_CHROME if any(s.outline.page.tree.css_first(selector) for s in samples)
+    ]
+    given = [*GENERAL_DROP, *small]
+    return roots, given + _choose_drops(samples, roots, given, style)
+
+
+def _choose_roots(samples: list[Sample], style: TextStyle) -> list[str]:
+    """A decision list: each root is judged on all the pages that it would take from the later ones."""
+    roots: list[str] = []
+    while samples and len(roots) < MAX_ROOTS:
+        costs: dict[str, dict[int, float]] = defaultdict(dict)
+        for number, sample in enumerate(samples):
+            for selector in sample.matches:
+                costs[selector][number] = sample.regret(selector) + _root_risk(selector, sample, style)
+        least = [min(cost[n] for cost in costs.values() if n in cost) for n in range(len(samples))]
+        # Leaving a page to a later root has a small price, so that one root for all is preferred.
+        totals = {
+            selector: sum(cost.get(n, least[n] + 0.04) for n in range(len(samples)))
+            for selector, cost in costs.items()
+        }
+        roots.append(min(totals, key=totals.__getitem__))
+        samples = [sample for sample in samples if roots[-1] not in sample.matches]
+    return roots
+
+
+def _root_risk(selector: str, sample: Sample, style: TextStyle) -> float:
+    """The price of a root that fits the sample but may not fit the template's other pages."""
+    elements = sample.outermost(selector)
+    roles = roles_in(selector)
+    risk = 0.0 if roles & CONTENT else 0.015
+    if len(elements) > 1 and style != "forum":
+        risk += 0.02 if roles & CONTENT else 0.05
+    if elements[0].tag in TEXT_TAGS or elements[0].tag in INLINE:
+        risk += 0.15
+    if style == "docs" and not any(
+        e.holds(h1) for h1 in sample.matches.get("h1", elements) for e in elements
+    ):
+        risk += 0.03  # A manual's text starts at its heading, however little the sample has there.
+    return risk + (0.01 if selector == "body" else 0)
+
+
+def _choose_drops(
+    samples: Sequence[Sample], roots: list[str], given: list[str], style: TextStyle
+) -> list[str]:
+    kept = [
+        _Kept(sample, next((root for root in roots if root in sample.matches), "body")) for sample in samples
+    ]
+    for selector in given:
+        for page in kept:
+            page.drop(selector)
+    candidates = {selector for page in kept for selector in page.inside} - set(roots)
+    drops: list[str] = []
+    while len(drops) < MAX_DROPS:
+        gains = {selector: _drop_gain(selector, kept, style) for selector in sorted(candidates)}
+        candidates = {selector for selector, gain in gains.items() if gain > 0}
+        if not candidates:
+            break
+        drops.append(max(gains, key=gains.__getitem__))
+        for page in kept:
+            page.drop(drops[-1])
+    return drops
+
+
+def _drop_gain(selector: str, kept: Sequence["_Kept"], style: TextStyle) -> float:
+    """What dropping gains, after a price for the content that it may cost on pages not seen."""
+    matches = [(page, element) for page in kept for element in page.inside.get(selector, ())]
+    saved = sum(page.chrome[element] for page, element in matches) / len(kept)
+    lost = sum(page.content[element] for page, element in matches) / len(kept)
+    if roles_in(selector) & (CHROME if style == "docs" else CHROME | ROLES["caption"] | ROLES["header"]):
+        return saved - 1.5 * lost - MIN_DROP_WORTH
+    if any(element.tag in INLINE for _, element in matches):  # Elsewhere it may be part of a sentence.
+        return 0
+    if style == "docs" and any(
+        element.tag in TEXT_TAGS or element.tag == "section" for _, element in matches
+    ):
+        return 0
+    return 0.9 * saved - 3 * lost - MIN_UNNAMED_DROP_WORTH
+
+
+class _Kept:
+    """The text under a page's root that is not yet dropped."""
+
+    def __init__(self, sample: Sample, root: str) -> None:
+        roots = sample.outermost(root)
+        within = {index for element in roots for index in range(element.index + 1, element.end)}
+        self.inside: dict[str, list[Element]] = {}
+        for selector, elements in sample.matches.items():
+            for element in elements:
+                if element.index in within:
+                    found = self.inside.setdefault(selector, [])
+                    if not found or not found[-1].holds(element):
+                        found.append(element)
+        self._worth = sample.worth.copy()
+        self._sum()
+
+    def drop(self, selector: str) -> None:
+        if elements := self.inside.get(selector):
+            for element in elements:
+                self._worth[element.first_run : element.end_run] = [0.0] * (
+                    element.end_run - element.first_run
+                )
+            self._sum()
+
+    def _sum(self) -> None:
+        self.content = Totals([worth if worth > 0 else 0 for worth in self._worth])
+        self.chrome = Totals([-worth if worth < 0 else 0 for worth in self._worth])
