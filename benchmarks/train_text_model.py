@@ -40,14 +40,15 @@ STYLE_OF_LABEL: dict[str, TextStyle] = {
     "service": "landing",
 }
 FOLDS = 4
-TREES = 120
+TREES = 200
 PARAMETERS = {
     "objective": "cross_entropy",
-    "learning_rate": 0.09,
-    "num_leaves": 24,
-    "max_depth": 6,
+    "learning_rate": 0.06,
+    "num_leaves": 32,
+    "max_depth": 8,
     "min_data_in_leaf": 150,
-    "feature_fraction": 0.4,
+    "feature_fraction": 0.25,
+    "extra_trees": True,
     "max_bin": 63,
     "lambda_l2": 20,
     "num_threads": 1,

@@ -8,10 +8,12 @@ from pydantic import Field, StringConstraints, model_validator
 from crawler_factory.models.base import Model
 
 FieldName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
-FieldType = Literal["text", "title", "name", "code", "list", "date", "price", "currency", "term", "link"]
+FieldType = Literal[
+    "text", "title", "name", "code", "list", "lines", "date", "price", "currency", "term", "link"
+]
 TextStyle = Literal["article", "docs", "forum", "product", "listing", "landing"]
 
-FINDERS = ("title", "section", "author", "date", "price", "sku", "ingredients")
+FINDERS = ("title", "section", "author", "date", "published", "price", "sku", "product_id", "ingredients")
 
 
 class Source(Model):

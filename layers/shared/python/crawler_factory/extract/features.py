@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import accumulate
 from typing import get_args
 
 from crawler_factory.content_types.records import TextStyle
@@ -27,11 +28,15 @@ _TAG_KINDS = {
 }
 _WORD = re.compile(r"\w{4,}")
 _SMALL_PRINT = re.compile(
-    r"©|cookie|rights reserved|privacy|subscri|newsletter|sign (up|in)|log ?in|affiliate|read more|share|follow us"
+    r"©|cookie|rights reserved|privacy|subscri|newsletter|sign (up|in)|log ?in|affiliate|read more|share"
+    r"|follow us|click|commission|learn more|add to"
 )
 _CLOSING_HEADING = re.compile(
-    r"related|also like|more (from|stor|art)|comment|reply|recent|about the author|review"
+    r"related|also like|more (from|stor|art)|comment|reply|recent|about the author|review|recommended|latest"
 )
+_PRICE = re.compile(r"[$€£] ?\d|\d ?€")
+_CREDIT = re.compile(r"getty|photo|image|credit|courtesy|^by |min read|updated|published")
+_FIRST_PERSON = re.compile(r"\b(?:i|my|me)\b")
 
 
 def paragraph_features(outline: Outline, style: TextStyle) -> list[list[float]]:
@@ -47,13 +52,14 @@ def paragraph_features(outline: Outline, style: TextStyle) -> list[list[float]]:
 
     rows: list[list[float]] = []
     seen: set[str] = set()
+    heading_at = 0
     words_before = prose_before = under_closing_heading = 0.0
     for at, paragraph in enumerate(paragraphs):
         lower = paragraph.text[:400].lower()
         words = _WORD.findall(lower)
         if paragraph.owner.tag in ("h1", "h2", "h3", "h4"):
             under_closing_heading = bool(_CLOSING_HEADING.search(lower)) and paragraph.words < 8
-        alike = page.prose_by_look[_look(paragraph.owner)] / page.all_prose
+            heading_at = at
         rows.append(
             [
                 *own[at],
@@ -70,7 +76,12 @@ def paragraph_features(outline: Outline, style: TextStyle) -> list[list[float]]:
                 words_before / outline.words.whole,
                 prose_before / page.all_prose,
                 words_before - page.words_before_title,
-                alike,
+                at - heading_at,
+                len(paragraphs) - at,
+                bool(_PRICE.search(lower)),
+                bool(_CREDIT.search(lower)),
+                len(_FIRST_PERSON.findall(lower)) / (len(words) + 1),
+                *page.of_its_kind(paragraph),
                 *page.surroundings(paragraph),
             ]
         )
@@ -110,11 +121,14 @@ class _PageMeasures:
         self.links = Totals([run.words * run.element.in_link for run in outline.runs])
         self.prose = Totals([run.words * bool(_prose(run.paragraph)) for run in outline.runs])
         self.all_prose = self.prose.whole + 1
-        self.prose_by_look: dict[object, float] = defaultdict(float)
+        self._kinds: dict[object, list[Paragraph]] = defaultdict(list)
+        self._kind_features: dict[object, list[float]] = {}
+        self._siblings = Counter((e.parent, e.tag, e.attributes.get("class")) for e in outline.elements)
+        self._images = list(accumulate((e.tag == "img" for e in outline.elements), initial=0))
         self.nearby_prose: dict[Element, float] = defaultdict(float)
         for paragraph in outline.paragraphs:
+            self._kinds[_look(paragraph.owner)].append(paragraph)
             if prose := _prose(paragraph):
-                self.prose_by_look[_look(paragraph.owner)] += prose
                 for weight, element in zip((0.9, 1, 0.6, 0.3), paragraph.owner.lineage(), strict=False):
                     self.nearby_prose[element] += prose * weight
         body = outline.elements[0]
@@ -122,6 +136,23 @@ class _PageMeasures:
         self.title = next((e for e in outline.elements if e.tag == "h1" and self.words[e] > 1), body)
         self.words_before_title = self.words.before[self.title.first_run]
         self._inherited: dict[Element, list[float]] = {}
+
+    def of_its_kind(self, paragraph: Paragraph) -> list[float]:
+        """Measures of all the paragraphs that look like this one."""
+        look = _look(paragraph.owner)
+        if look not in self._kind_features:
+            kind = self._kinds[look]
+            words = sum(other.words for other in kind)
+            self._kind_features[look] = [
+                len(kind),
+                words / len(kind),
+                words / self.words.whole,
+                sum(map(_prose, kind)) / self.all_prose,
+                sum(other.link_words for other in kind) / words,
+                len({other.text for other in kind}) / len(kind),
+                len({other.owner.parent for other in kind}) / len(kind),
+            ]
+        return self._kind_features[look]
 
     def surroundings(self, paragraph: Paragraph) -> list[float]:
         """The three ever larger parts of the page around a paragraph, and the roles of all its ancestors."""
@@ -134,6 +165,8 @@ class _PageMeasures:
             while part.parent and self.words[part] < 1.5 * size + 3:
                 part = part.parent
             size = self.words[part]
+            twins = self._siblings[part.parent, part.tag, part.attributes.get("class")]
+            features += [twins, (self._images[part.end] - self._images[part.index]) / size]
             features += [
                 size,
                 self.links[part] / size,

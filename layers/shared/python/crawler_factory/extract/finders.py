@@ -6,8 +6,12 @@ Each finder scores the elements that could be it. Only the selector is kept, nev
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import islice
+
+from selectolax.lexbor import LexborNode
 
 from crawler_factory.content_types.records import Source
+from crawler_factory.extract.lookups import LOOKUPS, codes_in
 from crawler_factory.extract.names import NAMING_ATTRIBUTES, ROLES, any_of
 from crawler_factory.extract.outline import Element
 from crawler_factory.extract.selectors import selector_for_first, selectors_of
@@ -17,41 +21,46 @@ Scored = Iterator[tuple[float, Element]]
 
 ELSEWHERE = any_of("menu", "footer", "side", "related", "overlay", "comments", "reviews", "appeal")
 CANDIDATES_TRIED = 5
+MIN_AGREEMENT = 0.2
 
 _WORD = re.compile(r"\w+")
 _DATE = re.compile(
     r"\b(19|20)\d\d ?[-/.年년] ?\d\d? ?[-/.月월] ?\d|\b\d\d?[-/.] ?\d\d?[-/.] ?(19|20)\d\d"
-    r"|\b\d\d?\w{0,2}\.?[ -](de |of )?[^\W\d]{3,10}[ .,-]+(de )?(19|20)\d\d|[^\W\d]{3}\.? \d\d?\w{0,2},? (19|20)\d\d"
+    r"|\b\d\d?\w{0,2}\.?[ -](de |of )?[^\W\d]{3,12}[ .,-]+(de )?(19|20)\d\d"
+    r"|[^\W\d]{3}\.? \d\d?\w{0,2},? (19|20)\d\d"
 )
-_BY = re.compile(r"((written|posted|words|published|story|authored) )?(by|author|par|von|por|door)\b:?", re.I)
+_FULL_NAME = re.compile(r"[A-Z][^\W\dA-Z]+( [A-Z]\.?)?( [A-Z][^\W\d]+([-'’][^\W\d]+)?){1,2}")
+_END_OF_NAME = re.compile(r" [|•·/–—-] | (on|in) |,? (Updated|Published)")
+_BY = re.compile(
+    r"((written|posted|words|published|story|authored) )?(by|author|contributors?|par|von|por|door)\b:?", re.I
+)
 _NOT_A_NAME = re.compile(
     r"\b(about|the author|authors?|follow|share|view|more|posts?|read|comments?|min|by)\b", re.I
 )
-_SIGN = (
-    r"(?:[$€£¥₹₽₩₺]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|SEK|kr|zł|Kč|Ft|lei|Rs|RM|Rp|TL|руб|грн|AED)(?![a-z])|円|元)"
-)
+_PROFILE_LINK = re.compile(r"/(authors?|profile|u|users?|members?)/|member(list)?\.php", re.I)
+_SIGN = r"(?:[$€£¥₹₽₩₺₸₪₴฿]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|SEK|kr|zł|Kč|Ft|lei|Rs|RM|Rp|TL|kn|тг|руб|грн|AED)(?![a-z])|円|元)"
 _PRICE = re.compile(rf"{_SIGN}\.? ?\d|\d(,-)? ?{_SIGN}")
 _NOT_THE_PRICE = re.compile(
     r"old|was\b|compare|strike|regular|original|list-?price|rrp|msrp|retail|sav(e|ing)|shipping|before|cart\b|total"
 )
 _SKU_LABEL = re.compile(
     r"(sku|(item|article|art|product|catalog|stock|style|part)\.? ?(#|no\b|nr\b|number|code|id\b)|item:"
-    r"|ref(erence|erencia)?\b|réf|artikel-?n|артикул|código|codice)",
+    r"|ref(erence|erencia)?\b|réf|artikel-?n|артикул|код|c[oó]d(igo|ice|e)?\b|k[oó]d\b|šifra|varen|asin)",
     re.I,
 )
 
 
 class Finder:
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: Sample, tab_names_the_page: bool) -> None:
+        """`tab_names_the_page` is false where other pages have the same <title>."""
+        self._tab_names_the_page = tab_names_the_page
         self.sample = sample
         self.outline = sample.outline
 
     def find(self, what: str) -> Source | None:
         """`what` is one of content_types.records.FINDERS."""
-        if what == "section":
-            return self._section()
-        if what == "ingredients":
-            return self._ingredients()
+        if what in LOOKUPS:
+            return LOOKUPS[what](self.sample)
         finders: dict[str, Callable[[], Scored]] = {
             "title": self._titles,
             "author": self._authors,
@@ -60,8 +69,10 @@ class Finder:
             "sku": self._skus,
         }
         for element in _best(finders[what]()):
-            if selector := selector_for_first(element, self.outline):
-                attribute = "datetime" if what == "date" and _machine_date(element) else None
+            attribute = "datetime" if what == "date" and _machine_date(element) else None
+            # The extractor passes over matches that hold no date.
+            counts = _shows_date if what == "date" and not attribute else _anything
+            if selector := selector_for_first(element, self.outline, counts):
                 return Source(kind="css", query=selector, attribute=attribute, first_only=what == "author")
         return None
 
@@ -77,6 +88,8 @@ class Finder:
                     continue
                 agreement = max(2 * len(words & other) / (len(words) + len(other)) for other in declared)
                 score = 3 * agreement + (1.5 if element.tag == "h1" else -1.4 if heading else -2)
+                if self._tab_names_the_page and len(declared[0]) > 2 and agreement < MIN_AGREEMENT:
+                    continue  # A slogan.
                 is_logo = words == site or re.search("logo|site-?(title|name)|brand", self._names(element, 2))
                 yield (
                     score - 3 * bool(is_logo) - self._elsewhere(element) - self._content_before(element),
@@ -84,38 +97,36 @@ class Finder:
                 )
 
     def _authors(self) -> Scored:
+        portraits = {(e.attributes.get("alt") or "").strip() for e in self.outline.elements if e.tag == "img"}
+        dates = [element.first_run for element in _best(self._dates())[:1]]
         for element, text in self._short_texts:
-            name = _BY.sub("", text, count=1).strip() if (says_by := _BY.match(text)) else text
-            before = self.outline.runs[element.first_run - 1].text if element.first_run else ""
-            after_by = bool(_BY.fullmatch(before) or before.endswith((" by", " By")))
-            linked = bool(
-                re.search(r"/(authors?|profile|u|users?|members?)/", element.attributes.get("href") or "")
-            )
+            says_by = _BY.match(text)
+            name = _END_OF_NAME.split(text[says_by.end() :].strip() if says_by else text)[0]
+            if not _could_be_a_name(name):
+                continue
+            before = self._text_before(element)
+            introduced = bool(says_by or _BY.fullmatch(before) or before.endswith((" by", " By")))
+            linked = bool(_PROFILE_LINK.search(element.attributes.get("href") or ""))
             marked = "author" in (element.attributes.get("rel") or "")
-            named = any(e.roles & ROLES["author"] for e, _ in zip(element.lineage(), range(4), strict=False))
-            if not (says_by or after_by or linked or marked or named) or not 2 < len(name) < 60:
-                continue
-            if (
-                _NOT_A_NAME.search(name)
-                or _DATE.search(name)
-                or not _WORD.search(name)
-                or len(name.split()) > 7
-            ):
-                continue
-            capitalised = sum(word[0].isupper() for word in name.split())
-            if not capitalised and " " in name:
-                continue
-            score = 1.5 * bool(says_by or after_by) + linked + marked + named + 0.8 * (capitalised > 1)
-            score += 0.7 * ("name" in self._names(element, 2)) - 0.3 * (
-                element.end_run - element.first_run > 1
+            named = any(e.roles & ROLES["author"] for e in islice(element.lineage(), 4))
+            full_name = bool(_FULL_NAME.fullmatch(name))
+            pictured = (
+                full_name and name in portraits and any(abs(at - element.first_run) < 5 for at in dates)
             )
+            if not (introduced or linked or marked or named or pictured):
+                continue
+            names = self._names(element, 2)
+            if re.search("edited|reviewed|checked|photo|image|credit", f"{before[-30:].lower()} {names}"):
+                continue
+            score = 1.5 * introduced + linked + marked + named + pictured + 0.8 * full_name
+            score += 0.7 * ("name" in names) - 0.3 * (element.end_run - element.first_run > 1)
             yield score - 0.5 - 2 * self._elsewhere(element) - self._distance(element), element
 
     def _dates(self) -> Scored:
         for element, text in self._short_texts:
             if not (_machine_date(element) or _DATE.search(text)):
                 continue
-            before = self.outline.runs[element.first_run - 1].text[-20:] if element.first_run else ""
+            before = self._text_before(element)[-20:]
             context = f"{self._names(element, 2)} {before} {text}".lower()
             score = 1.2 + (element.tag == "time") + 0.7 * bool(re.search("date|time|meta|byline", context))
             score += bool(re.search("publish|posted", context)) - 0.6 * bool(
@@ -143,10 +154,11 @@ class Finder:
             yield score - 2 * self._elsewhere(element) - 1.5 * self._distance(element), element
 
     def _skus(self) -> Scored:
+        in_address = codes_in(self.outline.page.url)
         for element, text in self._short_texts:
             if len(text) > 50 or not re.search(r"\d", text):
                 continue
-            before = self.outline.runs[element.first_run - 1].text if element.first_run else ""
+            before = self._text_before(element)
             bare = " " not in text and len(text) > 2
             labelled = (_SKU_LABEL.match(text) and len(text.split()) < 5) or (
                 bare and len(before) < 25 and _SKU_LABEL.match(before)
@@ -154,31 +166,15 @@ class Finder:
             pattern = r"sku|(product|item|article)[-_]*(code|number|id\b|no\b)"
             named = bool(re.search(pattern, self._names(element, 2))) and (bare or bool(labelled))
             if labelled or named:
-                score = 1.5 + bool(labelled) + named + 0.3 * bare + ("sku" in f"{before} {text}".lower())
+                score = (
+                    1.5
+                    + 2 * any(code in text for code in in_address)
+                    + bool(labelled)
+                    + named
+                    + 0.3 * bare
+                    + ("sku" in f"{before} {text}".lower())
+                )
                 yield score - 2 * self._elsewhere(element) - self._distance(element), element
-
-    def _ingredients(self) -> Source | None:
-        """The items of the list that is named for ingredients."""
-        options: list[tuple[float, str]] = []
-        for selector in self.sample.matches:
-            if re.search("ingredi|zutat|ingr[eé]d", selector, re.I):
-                for query in (f"{selector} li", f"{selector} tr", f"{selector} p", selector):
-                    items = [node.text().strip() for node in self.outline.page.tree.css(query)]
-                    if len(items) > 1:
-                        measured = sum(
-                            bool(re.search(r"[\d¼½¾]", item)) and 6 < len(" ".join(item.split())) < 150
-                            for item in items
-                        )
-                        options.append((measured - 0.3 * (len(items) - measured), query))
-        score, query = max(options, key=lambda option: option[0], default=(0, ""))
-        return Source(kind="css", query=query) if score > 0 else None
-
-    def _section(self) -> Source | None:
-        """The part of a manual that the page is in, as its menu or its breadcrumbs name it."""
-        for query in SECTION_SELECTORS:
-            if (node := self.outline.page.tree.css_first(query)) and 0 < len(node.text().strip()) < 60:
-                return Source(kind="css", query=query)
-        return None
 
     @cached_property
     def _title(self) -> Element:
@@ -194,9 +190,12 @@ class Finder:
             and self.outline.runs[element.first_run].paragraph.words < 30
         ]
 
+    def _text_before(self, element: Element) -> str:
+        return self.outline.runs[element.first_run - 1].text if element.first_run else ""
+
     def _names(self, element: Element, levels: int) -> str:
-        near = zip(element.lineage(), range(levels), strict=False)
-        return " ".join(e.attributes.get(name) or "" for e, _ in near for name in NAMING_ATTRIBUTES).lower()
+        near = islice(element.lineage(), levels)
+        return " ".join(e.attributes.get(name) or "" for e in near for name in NAMING_ATTRIBUTES).lower()
 
     def _elsewhere(self, element: Element) -> bool:
         """Whether it is in a part of the page that is about something else."""
@@ -218,18 +217,6 @@ class Finder:
         return 2 * runs / (runs + 40)
 
 
-SECTION_SELECTORS = (
-    ".menu__link--sublist.menu__link--active",
-    ".md-tabs__item--active",
-    ".VPSidebarItem.has-active .text",
-    ".sidebar-heading.open",
-    ".breadcrumbs li:nth-child(2):not(:last-child)",
-    ".breadcrumb li:nth-child(2):not(:last-child)",
-    ".nav-item-1 a",
-    ".navbar__link--active",
-)
-
-
 def _best(scored: Scored) -> list[Element]:
     """Of equals, the first on the page; of nested equals, the outermost that has a name."""
     ranked = sorted((-score - 0.01 * bool(selectors_of(e)), e.index, e) for score, e in scored if score > 0)
@@ -238,6 +225,20 @@ def _best(scored: Scored) -> list[Element]:
 
 def _words(text: str) -> set[str]:
     return set(_WORD.findall(text.lower()))
+
+
+def _could_be_a_name(text: str) -> bool:
+    if not 2 < len(text) < 60 or len(text.split()) > 7 or _NOT_A_NAME.search(text) or _DATE.search(text):
+        return False
+    return any(map(str.isalpha, text)) and (" " not in text or not text.islower())
+
+
+def _shows_date(node: LexborNode) -> bool:
+    return bool(_DATE.search(" ".join(node.text(separator=" ").split())[:500]))
+
+
+def _anything(node: LexborNode) -> bool:
+    return True
 
 
 def _machine_date(element: Element) -> bool:

@@ -16,7 +16,9 @@ def index_settings(extractor: Extractor) -> dict[str, Any]:
     usual = {*common_fields(), *shape.fields}
     absent = {*usual, *map(timestamp_of, usual)} - plan.attributes()
     added = [
-        name for name, field in plan.fields.items() if name not in usual and field.type in ("text", "list")
+        name
+        for name, field in plan.fields.items()
+        if name not in usual and field.type in ("text", "list", "lines")
     ]
 
     def present(entries: list[str]) -> list[str]:

@@ -1,15 +1,14 @@
 """From sample pages to a plan."""
 
+from collections import Counter
 from collections.abc import Sequence
-
-from selectolax.lexbor import SelectolaxError
 
 from crawler_factory.content_types import content_type_named
 from crawler_factory.content_types.records import RecordField, Source, common_fields
-from crawler_factory.errors import UsageError
 from crawler_factory.extract.finders import Finder
 from crawler_factory.extract.outline import Outline
 from crawler_factory.extract.plan import Plan
+from crawler_factory.extract.selectors import select
 from crawler_factory.extract.text_model import content_likelihoods
 from crawler_factory.extract.text_plan import Sample, plan_text
 from crawler_factory.pages.page import Page
@@ -24,7 +23,8 @@ def learn_plan(pages: Sequence[Page], content_type: str) -> Plan:
     samples = [Sample(*pair) for pair in zip(outlines, likelihoods, strict=True)]
     roots, drop = plan_text(samples, shape.text_style)
 
-    finders = [Finder(sample) for sample in samples if sample.outline.runs]
+    tab_titles = Counter(outline.tab_title for outline in outlines)
+    finders = [Finder(s, tab_titles[s.outline.tab_title] == 1) for s in samples if s.outline.runs]
     fields = {}
     for name, field in (common_fields() | shape.fields).items():
         sources: list[Source] = []
@@ -37,7 +37,8 @@ def learn_plan(pages: Sequence[Page], content_type: str) -> Plan:
         if sources:
             distinct = {(source.kind, source.query, source.attribute): source for source in sources}
             fields[name] = RecordField(type=field.type, sources=list(distinct.values()))
-    return Plan(layout=shape.layout, fields=fields, roots=roots, drop=drop)
+    reads_noscript = any(outline.reads_noscript for outline in outlines)
+    return Plan(layout=shape.layout, fields=fields, roots=roots, drop=drop, reads_noscript=reads_noscript)
 
 
 def _learnt_sources(what: str, finders: Sequence[Finder]) -> list[Source]:
@@ -62,13 +63,10 @@ def _learnt_sources(what: str, finders: Sequence[Finder]) -> list[Source]:
 
 
 def _has(page: Page, source: Source) -> bool:
-    try:
-        nodes = page.tree.css(source.query)
-    except SelectolaxError:
-        raise UsageError(f"{source.query!r} is not a valid CSS selector.") from None
+    nodes = select(page, source.query)
     return any(source.attribute is None or source.attribute in node.attributes for node in nodes)
 
 
 def _text(page: Page, source: Source) -> str:
-    node = page.tree.css_first(source.query)
-    return " ".join(node.text().split()) if node else ""
+    nodes = select(page, source.query)
+    return " ".join(nodes[0].text().split()) if nodes else ""

@@ -7,13 +7,13 @@ Role = int
 """A set of bits, one for each entry of VOCABULARY."""
 
 VOCABULARY = {
-    "menu": "nav navbar navigation menu menubar megamenu submenu dropdown topbar toolbar skip drawer offcanvas",
+    "menu": "nav navbar navigation menu menubar megamenu submenu dropdown topbar toolbar skip drawer",
     "trail": "breadcrumb breadcrumbs crumbs pagination pager paging prev previous next navheader navfooter",
     "header": "header masthead banner head",
     "footer": "footer contentinfo colophon copyright foot bottom",
     "side": "aside sidebar side rail complementary widget widgets secondary sphinxsidebar",
-    "related": "related recommended recommendations recent popular trending latest more similar upsell upsells "
-    "suggested recirc recirculation also teaser readmore",
+    "related": "related recommended recommendations recent popular trending latest more similar "
+    "upsell upsells suggested recirc recirculation also teaser readmore",
     "share": "share sharing social socials follow sharedaddy print like likes vote reactions feedback",
     "advert": "ad ads advert advertisement sponsor sponsored promo promotion affiliate disclosure disclaimer",
     "appeal": "newsletter subscribe subscription signup cta optin donate paywall login register",

@@ -12,13 +12,12 @@ from crawler_factory.extract.names import Role, roles_of
 from crawler_factory.pages.page import Page
 
 # These two lists mirror `paragraphs` in js/helpers.js.
-UNSEEN = frozenset({"script", "style", "noscript", "template", "svg", "iframe", "select", "textarea", "rt"})
-INLINE = frozenset(
-    re.split(
-        " ",
-        "a abbr b bdi cite code em font i ins kbd mark q ruby s samp small span strong sub sup time tt u var wbr",
-    )
+UNSEEN = re.compile("script|style|noscript|template|svg|iframe|select|textarea|title|rt")
+INLINE = re.compile(
+    "a|abbr|b|bdi|cite|code|em|font|i|ins|kbd|mark|q|ruby|s|samp|small|span|strong|sub|sup|time|tt|u|var|wbr"
 )
+# A <noscript> with this much HTML is a version of the page, not a notice or a tracking pixel.
+LONG_NOSCRIPT = 2_000
 # Browsers flatten a tree at about this depth too.
 MAX_DEPTH = 256
 # The start of a huge page shows its template as well as the whole does.
@@ -79,6 +78,7 @@ class Outline:
         self.elements: list[Element] = []
         self.runs: list[Run] = []
         self.paragraphs: list[Paragraph] = []
+        self.reads_noscript = False
         if body := page.tree.body:
             self._read(body)
         for paragraph in self.paragraphs:
@@ -117,12 +117,18 @@ class Outline:
                     paragraph = Paragraph(open_[-1][2])
             elif (tag := node.tag or "-") == "-text":
                 self._add_text(node.text_content or "", element, paragraph)
-            elif tag[0] != "-" and tag not in UNSEEN and element.depth < MAX_DEPTH:
+            elif tag[0] != "-" and element.depth < MAX_DEPTH and self._is_seen(node, tag):
                 child = self._add(node, tag, element)
-                if tag not in INLINE:
+                if not INLINE.fullmatch(tag):
                     owner = owner if tag == "br" else child
                     paragraph = Paragraph(owner)
                 open_.append((child, node.iter(include_text=True), owner))
+
+    def _is_seen(self, node: LexborNode, tag: str) -> bool:
+        if tag == "noscript" and node.css_first("p") and len(node.html or "") > LONG_NOSCRIPT:
+            self.reads_noscript = True
+            return True
+        return not UNSEEN.fullmatch(tag)
 
     def _add(self, node: LexborNode, tag: str, parent: Element | None) -> Element:
         attributes = node.attributes

@@ -13,6 +13,8 @@ class Plan(Model):
     """Selectors for the main text. The first that holds any wins."""
     drop: list[str]
     """Selectors for what is not content, inside a root."""
+    reads_noscript: bool = False
+    """Whether the site keeps its text in <noscript>, as some forums do."""
 
     def attributes(self) -> set[str]:
         """The attributes that the fields add to a record."""

@@ -19,7 +19,8 @@ READERS: dict[FieldType, tuple[str, ...]] = {
     "title": ("first", "asTitle"),
     "name": ("byline",),
     "code": ("first", "asCode"),
-    "list": ("all", "asText"),
+    "list": ("distinct", "asText"),
+    "lines": ("all", "asText"),
     "date": ("first", "asDate"),
     "price": ("first", "asPrice"),
     "currency": ("first", "asCurrency"),
@@ -35,6 +36,7 @@ _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|(?<!\S)// .*')
 def render(plan: Plan) -> str:
     dates = [name for name, field in plan.fields.items() if field.type == "date"]
     lines = [
+        *(["unwrapNoscript();", ""] if plan.reads_noscript else []),
         "// Each field takes its value from the first source that has one.",
         "const fields = {",
         *(indent(_field(name, field), "  ") for name, field in plan.fields.items()),

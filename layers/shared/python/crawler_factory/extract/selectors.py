@@ -1,10 +1,16 @@
 """Selectors that will still work on the template's other pages, and after the site's next build."""
 
 import re
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import islice, takewhile
 
+from selectolax.lexbor import LexborNode, SelectolaxError
+
+from crawler_factory.errors import UsageError
 from crawler_factory.extract.names import OF_ONE_PAGE, roles_in
 from crawler_factory.extract.outline import Element, Outline
+from crawler_factory.pages.page import Page
 
 SELF_EXPLAINING_TAGS = frozenset(
     {"body", "main", "article", "header", "footer", "aside", "nav", "form", "dialog"}
@@ -12,10 +18,13 @@ SELF_EXPLAINING_TAGS = frozenset(
 )
 NAMING_ATTRIBUTES = ("itemprop", "role", "rel", "data-testid", "data-component")
 
+MAX_SELECTORS_TRIED = 50
+MAX_MATCHES_READ = 100  # As in `css`, in js/helpers.js.
+
 _IDENTIFIER = re.compile(r"[A-Za-z][\w-]{1,60}", re.ASCII)
 _GENERATED = re.compile(
-    r"\d{3}|\d[a-zA-Z]+\d|[a-zA-Z]\d+[a-zA-Z]|[-_]\d+$|^(css|sc|jsx|svelte|astro|emotion|framer|ng|tw)-"
-    r"|[a-z][A-Z]{2,}[a-z]|([A-Z][a-z]?){3}|^[a-z]{1,2}[A-Z].{2,4}$"
+    r"\d{3}|\d[a-zA-Z]+\d|[a-zA-Z]\d+[a-zA-Z]|[-_]\d+$|^(css|sc|jsx|svelte|astro|emotion|framer|ng|tw|dcr)-|\d[a-zA-Z]{3}|[a-z]{5}\d$"
+    r"|-(?=[a-z]*[A-Z])(?![A-Z][a-z]+$)\w{5,6}$|[a-z][A-Z]{2,}[a-z]|([A-Z][a-z]?){3}|^[a-z]{1,2}[A-Z].{2,4}$"
 )
 # CSS modules: a readable name, then a hash, as in docItemContainer_Djhp or Post_body__x7Kq2.
 _CSS_MODULE = re.compile(r"([A-Za-z][A-Za-z_-]{3,}?_+)(?=[\w-]*[A-Z\d])[A-Za-z\d][\w-]{3,5}", re.ASCII)
@@ -24,7 +33,7 @@ _STYLING = re.compile(
     r"|space|border|rounded|shadow|overflow|order|leading|tracking|opacity|transition|float|pull|fs|fw|object"
     r"|position|display|cursor|animate|duration|size|color|padding|margin|aspect|inset|large|small|medium)-.*"
     r"|flex|grid|row|col|block|inline|relative|absolute|fixed|sticky|border|rounded|group|clearfix|clear|left"
-    r"|right|center|active|current|selected|open|show|first|last|odd|even|bold|small|large|uppercase|italic"
+    r"|right|center|active|current|selected|open|show|first|last|odd|even|[a-z]{1,2}|bold|small|large|uppercase|italic"
 )
 
 
@@ -72,23 +81,63 @@ def _class_selectors(classes: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def selector_for_first(element: Element, outline: Outline) -> str | None:
-    """A short selector whose first match on the page is this element."""
-    own = sorted(selectors_of(element), key=_telling_first)[:3]
-    if element.tag.isalnum():
-        own += [element.tag]
-    above = [
-        s
-        for ancestor in list(element.lineage())[1:7]
-        for s in sorted(selectors_of(ancestor), key=_telling_first)[:2]
-    ]
-    alone = [selector for selector in own if selector != element.tag or selector in SELF_EXPLAINING_TAGS]
-    for selector in [*alone, *(f"{outer} {inner}" for outer in above for inner in own)]:
-        match = outline.page.tree.css_first(selector)
+def select(page: Page, selector: str) -> list[LexborNode]:
+    """What Cheerio would select. Lexbor has its own name for :contains."""
+    try:
+        return page.tree.css(selector.replace(":contains(", ":lexbor-contains("))
+    except SelectolaxError:
+        raise UsageError(f"{selector!r} is not a valid CSS selector.") from None
+
+
+def selector_for_first(
+    element: Element, outline: Outline, counts: Callable[[LexborNode], object] = lambda node: True
+) -> str | None:
+    """A short selector whose first match on the page, of those that count, is this element."""
+    for selector in islice(_selectors_reaching(element), MAX_SELECTORS_TRIED):
+        match = next(filter(counts, outline.page.tree.css(selector)[:MAX_MATCHES_READ]), None)
         if match and match.mem_id == element.node.mem_id:
             return selector
     return None
 
 
-def _telling_first(selector: str) -> tuple[bool, int]:
-    return not roles_in(selector), len(selector)
+def _selectors_reaching(element: Element) -> Iterator[str]:
+    """The most lasting first: by its own name, by an ancestor's, then by its place in the template."""
+    lineage = list(takewhile(lambda each: each.tag.isalnum(), islice(element.lineage(), 9)))
+    own = _best_names(element)
+    yield from own
+    if not lineage:
+        return
+    for ancestor in lineage[1:6]:
+        for outer in _best_names(ancestor)[:2]:
+            yield from (f"{outer} {inner}" for inner in [*own[:2], element.tag])
+    for step in (_by_tag, _by_position):
+        path = ""
+        for each in lineage[:6]:
+            if path:
+                yield from (f"{name}{path}" for name in _best_names(each)[:1])
+            if (before := _element_before(each.node)) and before.tag == "h1":
+                yield f"h1 + {each.tag}{path}"
+            path = f" > {step(each)}{path}"
+        yield path.removeprefix(" > ")
+
+
+def _best_names(element: Element) -> list[str]:
+    return sorted(selectors_of(element), key=lambda selector: (not roles_in(selector), len(selector)))[:3]
+
+
+def _by_tag(element: Element) -> str:
+    return element.tag
+
+
+def _by_position(element: Element) -> str:
+    position, node = 1, _element_before(element.node)
+    while node:
+        position, node = position + (node.tag == element.tag), _element_before(node)
+    return f"{element.tag}:nth-of-type({position})" if position > 1 else element.tag
+
+
+def _element_before(node: LexborNode) -> LexborNode | None:
+    before = node.prev
+    while before and not before.is_element_node:
+        before = before.prev
+    return before

@@ -97,7 +97,7 @@ def _root_risk(selector: str, sample: Sample, style: TextStyle) -> float:
     risk = 0.0 if roles & CONTENT else 0.015
     if len(elements) > 1 and style != "forum":
         risk += 0.02 if roles & CONTENT else 0.05
-    if elements[0].tag in TEXT_TAGS or elements[0].tag in INLINE:
+    if elements[0].tag in TEXT_TAGS or INLINE.fullmatch(elements[0].tag):
         risk += 0.15
     if style == "docs" and not any(
         e.holds(h1) for h1 in sample.matches.get("h1", elements) for e in elements
@@ -135,7 +135,9 @@ def _drop_gain(selector: str, kept: Sequence["_Kept"], style: TextStyle) -> floa
     lost = sum(page.content[element] for page, element in matches) / len(kept)
     if roles_in(selector) & (CHROME if style == "docs" else CHROME | ROLES["caption"] | ROLES["header"]):
         return saved - 1.5 * lost - MIN_DROP_WORTH
-    if any(element.tag in INLINE for _, element in matches):  # Elsewhere it may be part of a sentence.
+    if any(
+        INLINE.fullmatch(element.tag) for _, element in matches
+    ):  # Elsewhere it may be part of a sentence.
         return 0
     if style == "docs" and any(
         element.tag in TEXT_TAGS or element.tag == "section" for _, element in matches

@@ -11,8 +11,13 @@ function first(read, ...sources) {
 
 // All the values of the first source that has any.
 function all(read, ...sources) {
-  const lists = sources.map((source) => [...new Set(source.map(read).filter(Boolean))]);
-  return lists.find((list) => list.length);
+  return sources.map((source) => source.map(read).filter(Boolean)).find((list) => list.length);
+}
+
+// The same, without repeats.
+function distinct(read, ...sources) {
+  const values = all(read, ...sources);
+  return values && [...new Set(values)];
 }
 
 // What the elements that match say, or one of their attributes.
@@ -38,7 +43,9 @@ function jsonLd(path) {
     (value["@id"] && !value.name && things.find((it) => it["@id"] === value["@id"] && it.name)) || value;
   let values = things.filter((thing) => wanted.test([].concat(thing["@type"]).filter(isPlain)));
   for (const key of keys) {
-    values = [].concat(...values.map((value) => value[key])).filter(Boolean).map(resolve);
+    // A step with a capital, as in "Article.author.Person", keeps the values of that type.
+    const step = (value) => (/^[A-Z]/.test(key) ? value["@type"] === key && value : value[key]);
+    values = [].concat(...values.map(step)).filter(Boolean).map(resolve);
   }
   const plain = values.map((value) => value.name || value.url || value["@value"] || value).filter(isPlain);
   // Sites often leave HTML in these strings.
@@ -82,15 +89,15 @@ function asTitle(value) {
 // A person's name, without the words of the byline around it.
 function asName(value) {
   const name = asText(value)
-    .replace(/^(.{0,40}\bby\b:?|(authors?|par|von|por|door)[: ]) */i, "")
-    .replace(/( [|•·/–—-] | (on|in|updated|published|posted|last updated)\b|,? [A-Z][a-z]+\.? \d).*/, "")
+    .replace(/^(.{0,40}\bby\b:?|(authors?|contributors?|par|von|por|door)[: ]) */i, "")
+    .replace(/( [|•·/–—-] | (on|in|updated|published|posted|last updated)\b|,? [A-Z][a-z]+\.? \d|, .*(Editor|Writer|Expert|Manager|Director)).*/, "")
     .replace(/[ ,|•·]+$/, "");
   return /^https?:|^\/|^\d+$/.test(name) || name.length > 80 ? "" : name;
 }
 
 // The authors in the first source that names any.
 function byline(...sources) {
-  return (all(asName, ...sources) || []).join(", ");
+  return (distinct(asName, ...sources) || []).join(", ");
 }
 
 // An article number, without its label.
@@ -136,6 +143,7 @@ function asDate(value) {
   if (/^[12]\d{3}-\d\d-\d\dt[\d:.]+(z|[+-]\d\d:\d\d)?$/.test(text) && Date.parse(text.toUpperCase())) {
     return text.toUpperCase();
   }
+  if (/^1\d{9}(\d{3})?$/.test(text)) return new Date(Number(text.padEnd(13, "0"))).toISOString();
   const months = (
     "jan|jän|ene|gen|sty|янв f[eé][bv]|lut|фев m[aä]r|maa|мар a[pbv]r|kwi|апр ma[yijg]|mei|ма[йя] " +
     "jun|juin|giu|cze|июн jul|juil|lug|lip|июл aug|ao[uû]|ago|sie|авг se[pt]|wrz|сен " +
@@ -171,19 +179,28 @@ function language() {
   return declared.trim().replace("_", "-").slice(0, 20);
 }
 
+// This site sends its text to crawlers inside <noscript>.
+function unwrapNoscript() {
+  for (const node of $("body noscript").toArray()) {
+    const html = $(node).html();
+    if (html.length > 2000 && /<p[ >]/.test(html)) $(node).replaceWith(`<div>${html}</div>`);
+  }
+}
+
 // The text under a node, a paragraph at a time, leaving out the `skipped` nodes.
 function paragraphs(root, skipped) {
-  const unseen = /^(script|style|noscript|template|svg|iframe|select|textarea|head|rt)$/;
+  const unseen = /^(script|style|noscript|template|svg|iframe|select|textarea|title|rt)$/;
   const inline = /^(a|abbr|b|bdi|cite|code|em|font|i|ins|kbd|mark|q|ruby|s|samp|small|span|strong|sub|sup|time|tt|u|var|wbr)$/;
   const found = [{ text: "", node: root }];
   const waiting = [...root.children].reverse();
   while (waiting.length) {
     const node = waiting.pop();
-    if (node.type === "text") found[found.length - 1].text += node.data;
+    const last = found[found.length - 1];
+    if (node.type === "text") last.text += (touches(node) ? " " : "") + node.data;
     if (node.type === "end") found.push({ text: "", node: node.outer });
     if (node.type !== "tag" || unseen.test(node.name) || skipped.has(node)) continue;
     if (!inline.test(node.name)) {
-      waiting.push({ type: "end", outer: found[found.length - 1].node });
+      waiting.push({ type: "end", outer: last.node });
       found.push({ text: "", node });
     }
     for (let i = node.children.length - 1; i >= 0; i--) waiting.push(node.children[i]);
@@ -192,8 +209,17 @@ function paragraphs(root, skipped) {
   return found.filter((it) => it.text);
 }
 
+// Whether only a style sheet keeps this word from the last, as in <span>2</span><span>eggs</span>.
+function touches({ data, prev, parent }) {
+  const before = !prev && parent.prev && parent.prev.name === parent.name && parent.prev.children;
+  const last = before && before[before.length - 1];
+  return last && /^(a|span)$/.test(parent.name) && /[a-z\d]$/.test(last.data || "") && /^[a-z]/i.test(data);
+}
+
+// The text under a node, without the labels of its buttons.
 function textOf(node) {
-  return paragraphs(node, new Set()).map((it) => it.text).join(" ");
+  const buttons = { has: (inner) => inner.name === "button" };
+  return paragraphs(node, buttons).map((it) => it.text).join(" ");
 }
 
 // The paragraphs of the first root that has text besides the title.

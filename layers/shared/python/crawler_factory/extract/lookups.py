@@ -1,0 +1,97 @@
+"""Finds a field's source by looking for a known shape in the page, where finders.py would weigh many."""
+
+import re
+from collections.abc import Callable
+from urllib.parse import unquote
+
+from crawler_factory.content_types.records import Source
+from crawler_factory.extract.selectors import is_stable, select
+from crawler_factory.extract.text_plan import Sample
+
+# Where the common documentation generators name the part of the manual that a page is in.
+SECTION_SELECTORS = (
+    ".menu__link--sublist.menu__link--active",
+    ".md-tabs__item--active",
+    ".VPSidebarItem.has-active .text",
+    ".sidebar-heading.open",
+    ".breadcrumbs li:nth-child(2):not(:last-child)",
+    ".breadcrumb li:nth-child(2):not(:last-child)",
+    ".nav-item-1 a",
+    ".navbar__link--active",
+    '.navheader th[width="60%"]',
+)
+_PUBLICATION_META = re.compile(
+    r"publish(ed)?[-_]?(date|time|at)|date[-_.]?(published|issued|created)|pub(lication)?[-_]?date|^(\w+\.)?date$",
+    re.I,
+)
+_INGREDIENTS = re.compile(r"ingr[eé]di|zutaten|składniki|ингредиенты|材料|用料", re.I)
+
+
+def section(sample: Sample) -> Source | None:
+    for query in SECTION_SELECTORS:
+        if (node := sample.outline.page.tree.css_first(query)) and 0 < len(node.text().strip()) < 60:
+            return Source(kind="css", query=query)
+    return None
+
+
+def published(sample: Sample) -> Source | None:
+    """A <meta> of the date of publication, under any of the many names that it goes by."""
+    for node in sample.outline.page.tree.css("meta[content]"):
+        for key in ("name", "property", "itemprop"):
+            name = node.attributes.get(key) or ""
+            if re.fullmatch(r"[\w.:-]+", name, re.ASCII) and _PUBLICATION_META.search(name):
+                return Source(kind="css", query=f'meta[{key}="{name}"]')
+    return None
+
+
+def codes_in(url: str) -> list[str]:
+    """The parts of an address's path that could be an article number."""
+    path = unquote(url).partition("?")[0].split("/", 3)[-1]
+    return re.findall(r"(?<![A-Za-z\d])(?=[A-Z]*\d)[A-Z\d]{6,}(?![A-Za-z\d])|\d{5,}", path)
+
+
+def product_id(sample: Sample) -> Source | None:
+    """The form field or data attribute that repeats the code in the page's address."""
+    codes = codes_in(sample.outline.page.url)
+    for element in sample.outline.elements if codes else ():
+        for attribute, value in element.attributes.items():
+            if value not in codes:
+                continue
+            name = element.attributes.get("name") or ""
+            if attribute == "value" and is_stable(name):
+                query = f'[name="{name}"]'
+            elif attribute.startswith("data-") and is_stable(attribute):
+                query = f"[{attribute}]"
+            else:
+                continue
+            if (first := sample.outline.page.tree.css_first(query)) and first.attributes.get(
+                attribute
+            ) == value:
+                return Source(kind="css", query=query, attribute=attribute)
+    return None
+
+
+def ingredients(sample: Sample) -> Source | None:
+    """The items of the list that is named for ingredients, or that follows such a heading."""
+    named = [selector for selector in sample.matches if _INGREDIENTS.search(selector)]
+    queries = [selector + items for selector in named for items in (" li", " tr", " p", "")]
+    for element in sample.outline.elements:
+        if element.tag in ("h2", "h3", "h4", "h5", "p") and sample.outline.words[element] < 5:
+            word = re.match(r"\w+", sample.outline.text_of(element))
+            if word and _INGREDIENTS.match(word[0]):
+                heading = f'{element.tag}:contains("{word[0]}")'
+                queries += [f"{heading} {after}" for after in ("+ ul li", "+ * li", "+ * tr", "~ ul li")]
+    scores = {query: _likeness_to_ingredients(query, sample) for query in queries}
+    best = max(scores, key=scores.__getitem__, default="")
+    return Source(kind="css", query=best) if best and scores[best] > 1 else None
+
+
+def _likeness_to_ingredients(query: str, sample: Sample) -> float:
+    items = [" ".join(node.text().split()) for node in select(sample.outline.page, query)]
+    measured = {item for item in items if re.search(r"[\d¼½¾]", item) and 6 < len(item) < 150}
+    return len(measured) - 0.3 * (len(items) - len(measured))
+
+
+LOOKUPS: dict[str, Callable[[Sample], Source | None]] = {
+    lookup.__name__: lookup for lookup in (section, published, product_id, ingredients)
+}
