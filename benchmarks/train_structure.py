@@ -7,7 +7,7 @@ import argparse
 import json
 import random
 from collections import Counter, defaultdict
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from statistics import mean
 
@@ -25,14 +25,23 @@ SITES_PER_WORD = 12
 """A word enters the model only if this many sites use it, which keeps out names and one site's habits."""
 SITES_PER_COMMON_TYPE = 25
 # How far each family of features may move from zero: the deviation of its Gaussian prior.
-SPREAD = {"bias": 1.0, "clue": 0.6, "count": 0.25, "share": 0.25, "text": 3.0, "class": 2.0, "repeated": 1.5}
-OTHER_SPREAD = 1.0
+SPREAD = {"bias": 1.0, "clue": 0.35, "count": 0.25, "share": 0.25, "text": 4.0, "class": 2.0, "repeated": 1.5}
+OTHER_SPREAD = 1.5
 CLUE_SPREAD = 0.3
 SMALLEST_WEIGHT = 0.02
+"""In deviations. Smaller weights change little and only swell the file."""
+# Each page is also shown with some families of features hidden, and this weight: first as if it were in
+# a language that the model does not know, then with nothing but its clues.
+WORDING = {"url", "title", "heading", "opening", "text"}
+LAYOUT = {"count", "share", "class", "repeated", "body", "schema"}
+VIEWS = [(set(), 1.0), (WORDING, 0.3), (WORDING | LAYOUT, 0.15)]
 KINDS = list(Kind)
 
 
 def train(examples: list[Example]) -> StructureModel:
+    reliability, importance = _reliability(examples), _importance(examples)
+    importance = np.concatenate([importance * share for _, share in VIEWS])
+    examples = [_without(families, example) for families, _ in VIEWS for example in examples]
     types = sorted(examples[0].evidence.content_types)
     vocabulary = _vocabulary(examples)
     spread = np.array([SPREAD.get(name.partition(":")[0], OTHER_SPREAD) for name in vocabulary])
@@ -43,7 +52,6 @@ def train(examples: list[Example]) -> StructureModel:
             clues[row, types.index(clue.content_type), KINDS.index(clue.kind)] += 1
     accepted = np.array([[name in example.accepted for name in types] for example in examples])
     likeliest = np.array([[name == example.accepted[0] for name in types] for example in examples])
-    importance = _importance(examples)
     priors = np.array([kind.prior for kind in KINDS]) * 0.7
 
     def unpack(flat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -64,6 +72,7 @@ def train(examples: list[Example]) -> StructureModel:
     fitted = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 60})
     clue_weights, weights = unpack(fitted.x)
     sites = Counter(name for name, _ in {(example.accepted[0], example.site) for example in examples})
+    weights[abs(weights) < SMALLEST_WEIGHT] = 0
     rows = zip(vocabulary, (weights * spread[:, None]).round(2).tolist(), strict=True)
     return StructureModel(
         version=1,
@@ -71,7 +80,7 @@ def train(examples: list[Example]) -> StructureModel:
         scarce_types=[name for name in types if sites[name] < SITES_PER_COMMON_TYPE],
         clue_weights=dict(zip(KINDS, clue_weights.round(2).tolist(), strict=True)),
         weights={feature: kept for feature, row in rows if (kept := _worth_keeping(types, row))},
-        reliability=_reliability(examples),
+        reliability=reliability,
     )
 
 
@@ -123,6 +132,12 @@ def save(model: StructureModel) -> None:
     MODEL_FILE.write_text(text.replace('},"', '},\n"') + "\n", "utf-8")
 
 
+def _without(families: set[str], example: Example) -> Example:
+    features = example.evidence.features
+    kept = {name: value for name, value in features.items() if name.partition(":")[0] not in families}
+    return replace(example, evidence=replace(example.evidence, features=kept))
+
+
 def _vocabulary(examples: list[Example]) -> dict[str, int]:
     sites = defaultdict(set)
     for example in examples:
@@ -168,9 +183,7 @@ def _reliability(examples: list[Example]) -> dict[str, float]:
 
 
 def _worth_keeping(types: list[str], weights: list[float]) -> dict[str, float]:
-    return {
-        name: weight for name, weight in zip(types, weights, strict=True) if abs(weight) >= SMALLEST_WEIGHT
-    }
+    return {name: weight for name, weight in zip(types, weights, strict=True) if weight}
 
 
 def main() -> None:

@@ -40,6 +40,7 @@ class Kind(StrEnum):
     MICRODATA_HINT = "microdata_hint", 5, 1.0
     BYLINE = "byline", 6, 1.0
     STUB = "stub", 7, 12.0
+    TITLE_OPENER = "title_opener", 7, 3.6
     TITLE = "title", 7, 1.8
     SELECTOR = "selector", 7, 1.4
     PHRASE = "phrase", 7, 0.8

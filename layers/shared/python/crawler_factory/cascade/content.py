@@ -47,7 +47,9 @@ class Content:
         runs = root.text(separator="\0").lower().replace("’", "'").split("\0")
         lines = [" ".join(words) for run in runs if (words := run.split())]
         text = " ".join(lines)
-        heading = text_of(root.css_first("h1") or tree.css_first("h1"))
+        # Logos and search boxes have an <h1> too; the page's own is the one that its title starts with.
+        headings = [text_of(node) for node in (root.css("h1") or tree.css("h1"))[:5]]
+        heading = max(headings, key=lambda text: bool(text) + title.startswith(text or "\0"), default="")
         return cls(root, title[:300].lower(), heading[:300].lower(), lines, text, words_in(text[:40_000]))
 
 

@@ -19,10 +19,15 @@ LONGEST_LABEL = 50
 OPENING_LINES = 40
 
 
+def shows_date(content: Content) -> bool:
+    return any(map(DATE.search, _opening(content))) or content.root.css_first("time") is not None
+
+
 def byline_clues(tree: LexborHTMLParser, content: Content) -> Iterator[Clue]:
-    opening = [line for line in content.lines[:OPENING_LINES] if len(line) < 2 * LONGEST_LABEL]
-    dated = any(map(DATE.search, opening)) or tree.css_first("meta[property='article:published_time']")
-    signed = any(map(BYLINE.match, opening)) or content.root.css_first("[class*=author], [class*=byline]")
+    dated = shows_date(content) or tree.css_first("meta[property='article:published_time']")
+    signed = any(map(BYLINE.match, _opening(content))) or content.root.css_first(
+        "[class*=author], [class*=byline]"
+    )
     if dated and signed:
         yield Clue(Kind.BYLINE, ARTICLE, "has a date and an author")
 
@@ -30,13 +35,26 @@ def byline_clues(tree: LexborHTMLParser, content: Content) -> Iterator[Clue]:
 def content_clues(content: Content, signals: SignalsByType) -> Iterator[Clue]:
     title = f"{content.heading} | {content.title}"
     labels = "\n" + "\n".join(line for line in dict.fromkeys(content.lines) if len(line) <= LONGEST_LABEL)
+    names = [
+        words for text in (content.heading, content.title) if len(words := _before_site_name(text)) in (2, 3)
+    ]
     for content_type, known in signals.items():
+        if name := next((words for words in names if words[0] in known.title_openers), None):
+            yield Clue(Kind.TITLE_OPENER, content_type, f'is titled "{" ".join(name)}"')
         if known.title_words and (match := _any_of(known.title_words).search(title)):
             yield Clue(Kind.TITLE, content_type, f'has "{match[0]}" in its title')
         if any(content.root.css_first(selector) for selector in known.selectors):
             yield Clue(Kind.SELECTOR, content_type, f"has the elements of {content_type} pages")
         for phrase in sorted(phrase for phrase in known.phrases if f"\n{phrase}" in labels)[:MOST_PHRASES]:
             yield Clue(Kind.PHRASE, content_type, f'says "{phrase}"')
+
+
+def _opening(content: Content) -> list[str]:
+    return [line for line in content.lines[:OPENING_LINES] if len(line) < 2 * LONGEST_LABEL]
+
+
+def _before_site_name(title: str) -> list[str]:
+    return re.split(r" [-–—|·•:] |,", title)[0].split()
 
 
 @cache

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from crawler_factory.cascade import markup_clues as markup
-from crawler_factory.cascade.clues import Clue, Kind, SignalsByType
+from crawler_factory.cascade.clues import ARTICLE, LISTING, UTILITY, Clue, Kind, SignalsByType
 from crawler_factory.cascade.content import Content, bounded, words_in
-from crawler_factory.cascade.content_clues import byline_clues, content_clues
+from crawler_factory.cascade.content_clues import byline_clues, content_clues, shows_date
 from crawler_factory.cascade.features import Features, bag, structure_features
 from crawler_factory.cascade.url_clues import Address, sitemap_clues, url_clues
 from crawler_factory.content_types import content_types
@@ -40,14 +40,27 @@ def gather(page: Page, sitemap: str | None = None) -> Evidence:
         *markup.stub_clues(page.tree, len(content.words)),
         *content_clues(content, signals),
     ]
+    clues = _without_overruled(clues)
+    # Many generators call every page an article, so such a claim means less on a page with no date.
+    dating = "dated" if shows_date(content) else "undated"
     features = (
         structure_features(address, content)
         | bag("schema", [*map(str.lower, json_ld + microdata), f"og-{og_type}"])
         | bag("body", words_in(" ".join(markup.body_classes(page.tree))))
         | {f"clue:{clue.kind}={clue.content_type}": 1.0 for clue in clues}
+        | {f"clue:{clue.kind}={ARTICLE},{dating}": 1.0 for clue in clues if clue.content_type == ARTICLE}
         | {"bias:": 1.0}
     )
     return Evidence(list(signals), clues, features)
+
+
+def _without_overruled(clues: list[Clue]) -> list[Clue]:
+    """Once the CMS marks a page as an archive or a utility, its section and its site say nothing more."""
+    marked = {clue.content_type for clue in clues if clue.kind in (Kind.BODY_CLASS, Kind.CMS_TYPE)}
+    if not marked & {LISTING, UTILITY}:
+        return clues
+    broad, spared = (Kind.GENERATOR, Kind.URL_SECTION), marked | {LISTING, UTILITY}
+    return [clue for clue in clues if clue.kind not in broad or clue.content_type in spared]
 
 
 def _signals() -> SignalsByType:

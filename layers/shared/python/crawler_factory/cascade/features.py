@@ -89,7 +89,7 @@ def _counts(address: Address, content: Content) -> dict[str, float]:
 
 def _steps(counts: dict[str, float]) -> Features:
     """A ramp for each doubling, which lets a linear model bend."""
-    features = {}
+    features: Features = {}
     for name, count in counts.items():
         size = min(math.log2(1 + count), 9)
         features |= {f"count:{name}>{step}": min(size - step, 1) for step in range(math.ceil(size))}

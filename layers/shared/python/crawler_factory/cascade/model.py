@@ -10,15 +10,20 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from crawler_factory.cascade.clues import Kind
+from crawler_factory.cascade.clues import ARTICLE, LISTING, MARKETING, UTILITY, Clue, Kind
 from crawler_factory.cascade.evidence import Evidence
 
 MODEL_FILE = Path(__file__).with_name("model.json")
 
-# The model has not seen enough of some types to rule them out by structure. Such a type starts this many
-# log-odds behind the model's favourite, and its own clues make up the distance.
-SCARCE_HANDICAP = 4.2
-UNSEEN_HANDICAP = 2.0
+# The model has seen too little of some types to rule them out by structure, and nothing of a user's.
+# Such a type starts behind the model's favourite, in log-odds, and its own clues make up the distance.
+HANDICAP = 2.0
+RIVAL_SHARE = 0.5
+"""How much of the weight of the favourite's CMS and URL clues is added to a scarce type's handicap."""
+WEAK_CASE_HANDICAP = 2.0
+"""Added when the favourite has a layout of its own, and again when the only clues are wording or hints."""
+PLAIN_PROSE = (ARTICLE, MARKETING)
+STRONG_CLUE = 2.4
 UNMEASURED_RELIABILITY = 0.8
 
 
@@ -39,20 +44,16 @@ class StructureModel:
         for feature, value in evidence.features.items():
             for content_type, weight in self.weights.get(feature, {}).items():
                 odds[content_type] += weight * value
-        own_clues = dict.fromkeys(evidence.content_types, 0.0)
         for clue in evidence.clues:
-            own_clues[clue.content_type] += clue.kind.prior
             if clue.content_type in odds:
                 odds[clue.content_type] += self.clue_weights[clue.kind]
 
-        favourite = max(odds.values())
-        for content_type, support in own_clues.items():
-            if content_type not in odds:
-                odds[content_type] = _from_behind(favourite, support, UNSEEN_HANDICAP)
-            elif content_type in self.scarce_types and odds[content_type] < favourite:
-                odds[content_type] = max(
-                    odds[content_type], _from_behind(favourite, support, SCARCE_HANDICAP)
-                )
+        favourite = max(odds, key=odds.__getitem__)
+        for content_type in evidence.content_types:
+            is_unseen = content_type not in self.content_types
+            if is_unseen or (content_type in self.scarce_types and content_type != favourite):
+                lead = _lead_over(favourite, content_type, evidence.clues, is_unseen=is_unseen)
+                odds[content_type] = max(odds.get(content_type, -math.inf), odds[favourite] + lead)
         return _softmax(odds)
 
     def reliability_of(self, kind: Kind, content_type: str) -> float:
@@ -64,10 +65,23 @@ def trained_model() -> StructureModel:
     return StructureModel(**json.loads(MODEL_FILE.read_text("utf-8")))
 
 
-def _from_behind(favourite: float, support: float, handicap: float) -> float:
-    """A shortfall counts double, so that a stray word does not cast doubt on every page."""
-    lead = support - handicap
-    return favourite + (lead if lead > 0 else 2 * lead - 1) if support else -math.inf
+def _lead_over(favourite: str, content_type: str, clues: list[Clue], *, is_unseen: bool) -> float:
+    own = [clue.kind.prior for clue in clues if clue.content_type == content_type]
+    if not own:
+        return -math.inf
+    lead = sum(own) - HANDICAP
+    if is_unseen:
+        # A user's type may look like any other, but its section has index pages and stubs too.
+        lead -= WEAK_CASE_HANDICAP * (favourite in (LISTING, UTILITY))
+    else:
+        rivals = [
+            clue.kind.prior for clue in clues if clue.content_type == favourite and clue.kind.layer <= 2
+        ]
+        # Marketing is what a CMS calls any plain page, so its clues are hardly a rival claim.
+        lead -= 0 if favourite == MARKETING else RIVAL_SHARE * sum(rivals)
+        lead -= WEAK_CASE_HANDICAP * ((favourite not in PLAIN_PROSE) + (max(own) < STRONG_CLUE))
+    # A shortfall counts double, so that a stray word does not cast doubt on every page.
+    return lead if lead > 0 else 2 * lead - 1
 
 
 def _softmax(odds: dict[str, float]) -> dict[str, float]:

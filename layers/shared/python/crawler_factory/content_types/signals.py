@@ -41,6 +41,8 @@ class Signals(Model):
     """schema.org types that other kinds of page often carry too."""
     og_types: Terms = frozenset()
     title_words: Terms = frozenset()
+    title_openers: Terms = frozenset()
+    """The first word of a title of two or three words, such as a given name."""
     phrases: Terms = frozenset()
     """How headings, labels and buttons begin. Several together count for more."""
     selectors: tuple[str, ...] = ()
