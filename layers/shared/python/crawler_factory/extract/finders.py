@@ -45,7 +45,8 @@ _NOT_THE_PRICE = re.compile(
 )
 _SKU_LABEL = re.compile(
     r"(sku|(item|article|art|product|catalog|stock|style|part)\.? ?(#|no\b|nr\b|number|code|id\b)|item:"
-    r"|ref(erence|erencia)?\b|réf|artikel-?n|артикул|код|c[oó]d(igo|ice|e)?\b|k[oó]d\b|šifra|varen|asin)",
+    r"|ref(erence|erencia)?\b|réf|artikel-?n"
+    r"|артикул|код|c[oó]d(igo|ice|e)?\b|k[oó]d\b|šifra|varen|asin)",
     re.I,
 )
 
@@ -133,7 +134,7 @@ class Finder:
                 re.search("updat|modif", context)
             )
             score -= len(text) / 60 + (element.in_link and element.index > self._title.index + 60)
-            yield score - 2 * self._elsewhere(element) - 1.5 * self._distance(element), element
+            yield score - 1.5 * self._elsewhere(element) - 1.1 * self._distance(element), element
 
     def _prices(self) -> Scored:
         for element, text in self._short_texts:

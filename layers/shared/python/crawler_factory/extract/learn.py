@@ -32,7 +32,7 @@ def learn_plan(pages: Sequence[Page], content_type: str) -> Plan:
             if source.kind == "learnt":
                 sources += _learnt_sources(source.query, finders)
             # A page of an unseen template needs a title too, so all of the title's sources stay.
-            elif source.kind != "css" or name == "title" or any(_has(page, source) for page in pages):
+            elif source.kind == "meta" or name == "title" or any(_has(page, source) for page in pages):
                 sources.append(source)
         if sources:
             distinct = {(source.kind, source.query, source.attribute): source for source in sources}
@@ -63,6 +63,8 @@ def _learnt_sources(what: str, finders: Sequence[Finder]) -> list[Source]:
 
 
 def _has(page: Page, source: Source) -> bool:
+    if source.kind == "jsonld":
+        return page.tree.css_first('script[type*="ld+json"]') is not None
     nodes = select(page, source.query)
     return any(source.attribute is None or source.attribute in node.attributes for node in nodes)
 

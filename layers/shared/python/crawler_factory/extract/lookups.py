@@ -74,22 +74,23 @@ def product_id(sample: Sample) -> Source | None:
 def ingredients(sample: Sample) -> Source | None:
     """The items of the list that is named for ingredients, or that follows such a heading."""
     named = [selector for selector in sample.matches if _INGREDIENTS.search(selector)]
-    queries = [selector + items for selector in named for items in (" li", " tr", " p", "")]
+    queries = [selector + items for selector in named for items in (" li", " tr", " p", "", " > * > div")]
     for element in sample.outline.elements:
         if element.tag in ("h2", "h3", "h4", "h5", "p") and sample.outline.words[element] < 5:
             word = re.match(r"\w+", sample.outline.text_of(element))
             if word and _INGREDIENTS.match(word[0]):
                 heading = f'{element.tag}:contains("{word[0]}")'
-                queries += [f"{heading} {after}" for after in ("+ ul li", "+ * li", "+ * tr", "~ ul li")]
+                queries += [f"{heading} {after}" for after in ("+ ul li", "+ * li", "+ * tr")]
     scores = {query: _likeness_to_ingredients(query, sample) for query in queries}
     best = max(scores, key=scores.__getitem__, default="")
-    return Source(kind="css", query=best) if best and scores[best] > 1 else None
+    return Source(kind="css", query=best) if best and scores[best] > 1.1 else None
 
 
 def _likeness_to_ingredients(query: str, sample: Sample) -> float:
     items = [" ".join(node.text().split()) for node in select(sample.outline.page, query)]
     measured = {item for item in items if re.search(r"[\d¼½¾]", item) and 6 < len(item) < 150}
-    return len(measured) - 0.3 * (len(items) - len(measured))
+    short = {item for item in items if 2 < len(item) < 80} - measured
+    return len(measured) + 0.3 * len(short) - (len(items) - len(measured) - len(short))
 
 
 LOOKUPS: dict[str, Callable[[Sample], Source | None]] = {

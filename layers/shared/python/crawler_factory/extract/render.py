@@ -49,7 +49,7 @@ def render(plan: Plan) -> str:
         "// What to leave out of it.",
         _wrapped("const drop = [", [_string(selector) for selector in plan.drop], "];"),
         "",
-        f"return {RECORD_MAKERS[plan.layout]}(fields, mainText(roots, drop, fields.title));",
+        f"return {RECORD_MAKERS[plan.layout]}(fields, mainText(roots, drop, fields));",
     ]
     main = "\n".join(lines)
     body = "\n\n".join([main, "// ---- Helpers, the same for every site ----", *_helpers_called_by(main)])

@@ -18,7 +18,7 @@ SELF_EXPLAINING_TAGS = frozenset(
 )
 NAMING_ATTRIBUTES = ("itemprop", "role", "rel", "data-testid", "data-component")
 
-MAX_SELECTORS_TRIED = 50
+MAX_SELECTORS_TRIED = 70
 MAX_MATCHES_READ = 100  # As in `css`, in js/helpers.js.
 
 _IDENTIFIER = re.compile(r"[A-Za-z][\w-]{1,60}", re.ASCII)
@@ -27,7 +27,10 @@ _GENERATED = re.compile(
     r"|-(?=[a-z]*[A-Z])(?![A-Z][a-z]+$)\w{5,6}$|[a-z][A-Z]{2,}[a-z]|([A-Z][a-z]?){3}|^[a-z]{1,2}[A-Z].{2,4}$"
 )
 # CSS modules: a readable name, then a hash, as in docItemContainer_Djhp or Post_body__x7Kq2.
-_CSS_MODULE = re.compile(r"([A-Za-z][A-Za-z_-]{3,}?_+)(?=[\w-]*[A-Z\d])[A-Za-z\d][\w-]{3,5}", re.ASCII)
+_CSS_MODULE = re.compile(
+    r"([A-Za-z][A-Za-z_-]{3,}?_+)(?=[\w-]*[A-Z\d])[A-Za-z\d][\w-]{3,5}|([a-z]+[A-Z][A-Za-z]+_)[\w-]{4}",
+    re.ASCII,
+)
 _STYLING = re.compile(
     r"([mp][trblxyse]?|[wh]|z|d|u|bg|gap|col|min|max|top|left|right|font|flex|grid|text|align|justify|items|self"
     r"|space|border|rounded|shadow|overflow|order|leading|tracking|opacity|transition|float|pull|fs|fw|object"
@@ -74,8 +77,8 @@ def _class_selectors(classes: str) -> tuple[str, ...]:
     for name in names:
         if _STYLING.fullmatch(name) or (OF_ONE_PAGE.match(name) and (len(names) > 4 or not roles_in(name))):
             continue
-        if (module := _CSS_MODULE.fullmatch(name)) and not re.search(r"_[A-Z]?[a-z]+[A-Z][a-z]{2,}$", name):
-            found.append(f'[class*="{module[1]}"]')
+        if module := _CSS_MODULE.fullmatch(name):
+            found.append(f'[class*="{module[1] or module[2]}"]')
         elif is_stable(name):
             found.append(f".{name}")
     return tuple(dict.fromkeys(found))
@@ -112,7 +115,7 @@ def _selectors_reaching(element: Element) -> Iterator[str]:
             yield from (f"{outer} {inner}" for inner in [*own[:2], element.tag])
     for step in (_by_tag, _by_position):
         path = ""
-        for each in lineage[:6]:
+        for each in lineage:
             if path:
                 yield from (f"{name}{path}" for name in _best_names(each)[:1])
             if (before := _element_before(each.node)) and before.tag == "h1":

@@ -19,15 +19,15 @@ Tree = Any
 
 REPEATED_LIKELIHOOD = 0.05
 # The odds that plain text is content are multiplied by this when no other page of the template has it.
+# Articles are the exception: their captions, bylines and teasers vary from page to page too.
 UNIQUE_ODDS = 2.0
 
 
 def content_likelihoods(outlines: Sequence[Outline], style: TextStyle) -> list[list[float]]:
     """For each page, for each paragraph. What repeats across pages is chrome, and what varies is content."""
     pages_with = Counter(text for outline in outlines for text in {p.text for p in outline.paragraphs})
-    return [
-        _compared(outline, judge_alone(outline, style), pages_with, len(outlines)) for outline in outlines
-    ]
+    odds = 1.0 if style == "article" else UNIQUE_ODDS
+    return [_compared(page, judge_alone(page, style), pages_with, len(outlines), odds) for page in outlines]
 
 
 def judge_alone(outline: Outline, style: TextStyle) -> list[float]:
@@ -43,7 +43,9 @@ def judge_alone(outline: Outline, style: TextStyle) -> list[float]:
     return likelihoods
 
 
-def _compared(outline: Outline, alone: list[float], pages_with: Counter[str], page_count: int) -> list[float]:
+def _compared(
+    outline: Outline, alone: list[float], pages_with: Counter[str], page_count: int, unique_odds: float
+) -> list[float]:
     pairs = list(zip(outline.paragraphs, alone, strict=True))
     content = sum(paragraph.words * likelihood for paragraph, likelihood in pairs)
     shared = sum(
@@ -56,7 +58,7 @@ def _compared(outline: Outline, alone: list[float], pages_with: Counter[str], pa
         if pages_with[paragraph.text] > max(1, page_count / 2):
             likelihood = min(likelihood, REPEATED_LIKELIHOOD)
         elif pages_with[paragraph.text] == 1 and paragraph.link_words < paragraph.words / 2:
-            likelihood = UNIQUE_ODDS * likelihood / (1 + (UNIQUE_ODDS - 1) * likelihood)
+            likelihood = unique_odds * likelihood / (1 + (unique_odds - 1) * likelihood)
         compared.append(likelihood)
     return compared
 

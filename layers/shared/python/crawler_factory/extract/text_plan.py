@@ -10,21 +10,32 @@ from crawler_factory.extract.selectors import selectors_of
 
 GENERAL_ROOTS = ("main", '[role="main"]', "article", "#content", "body")
 GENERAL_DROP = ("nav", '[role="navigation"]', '[role="contentinfo"]', "body > header", "body > footer")
-# Marks and labels too small for the model to notice. Dropped if a sample has them.
+# What site generators call their own marks and labels. Dropped if a sample has them.
 SMALL_CHROME = (
     *(".headerlink", ".hash-link", ".header-anchor", ".header-link", ".anchorjs-link", ".viewcode-link"),
+    *(".navheader", ".navfooter", ".nosearch", "[data-pagefind-ignore]", ".printfooter"),
     *(".mw-editsection", ".mw-jump-link", ".linenos", ".sr-only", ".visually-hidden", ".screen-reader-text"),
 )
+# Dropped even where no sample has them, unless a sample keeps content there. Manuals put notes in <aside>.
+USUAL_DROP: dict[TextStyle, tuple[str, ...]] = {
+    "docs": (),
+    "article": ("aside", "footer", "button", "figcaption"),
+}
+USUAL_DROP_ELSEWHERE = ("aside", "footer")
+MAX_USUAL_LOSS = 0.02
 MAX_ROOTS = 5
 MAX_DROPS = 20
 
 # A paragraph is worth keeping from this likelihood up.
-KEEP_FROM = 0.42
-# Most chrome inside a root can be dropped afterwards, so only this share counts against the root.
-UNDROPPABLE_SHARE = 0.25
+KEEP_FROM = 0.45
+# Chrome inside a root can often be dropped afterwards, so only a share of it counts against the root.
+UNDROPPABLE_SHARE = 0.5
+DROPPABLE = CHROME | ROLES["caption"] | ROLES["header"]
+# What leaving a page to a later root costs, so that one root for all is preferred.
+EXTRA_ROOT_PRICE = 0.04
 # Worth is measured in shares of a page's content. These are the least for which a drop is added.
-MIN_DROP_WORTH = 0.001
-MIN_UNNAMED_DROP_WORTH = 0.01
+MIN_DROP_WORTH = 0.0005
+MIN_UNNAMED_DROP_WORTH = 0.004
 TEXT_TAGS = frozenset(
     {"p", "li", "ul", "ol", "dl", "dd", "dt", "tr", "pre", "h1", "h2", "h3", "h4", "h5", "h6"}
 )
@@ -40,13 +51,13 @@ class Sample:
         # On a page with little that looks like content, the best that it has will do.
         keep_from = min(KEEP_FROM, 0.6 * max(likelihoods, default=0))
         self.worth = [run.words * (by_paragraph[run.paragraph] - keep_from) / content for run in outline.runs]
-        self.hope = Totals([worth if worth > 0 else worth * UNDROPPABLE_SHARE for worth in self.worth])
         self.best_hope = sum(worth for worth in self.worth if worth > 0)
         self.matches: dict[str, list[Element]] = defaultdict(list)
         for element in outline.elements:
             if element.end_run > element.first_run:
                 for selector in selectors_of(element):
                     self.matches[selector].append(element)
+        self.hope = Totals([worth if worth > 0 else worth * UNDROPPABLE_SHARE for worth in self.worth])
 
     def outermost(self, selector: str) -> list[Element]:
         found: list[Element] = []
@@ -61,17 +72,26 @@ class Sample:
 
 
 def plan_text(samples: Sequence[Sample], style: TextStyle) -> tuple[list[str], list[str]]:
-    learnt = _choose_roots([sample for sample in samples if sample.outline.runs], style)
+    samples = [sample for sample in samples if sample.outline.runs]
+    learnt = _choose_roots(samples, style)
     roots = list(dict.fromkeys([*learnt, *GENERAL_ROOTS]))
     roots = roots[: roots.index("body") + 1]
     small = [
         selector for selector in SMALL_CHROME if any(s.outline.page.tree.css_first(selector) for s in samples)
     ]
-    given = [*GENERAL_DROP, *small]
-    return roots, given + _choose_drops(samples, roots, given, style)
+    kept = [_Kept(sample, next(root for root in roots if root in sample.matches)) for sample in samples]
+    usual = [
+        selector
+        for selector in (*GENERAL_DROP, *USUAL_DROP.get(style, USUAL_DROP_ELSEWHERE))
+        if all(page.content_in(selector) <= MAX_USUAL_LOSS for page in kept)
+    ]
+    for selector in (*usual, *small):
+        for page in kept:
+            page.drop(selector)
+    return roots, [*usual, *small, *_choose_drops(kept, roots, style)]
 
 
-def _choose_roots(samples: list[Sample], style: TextStyle) -> list[str]:
+def _choose_roots(samples: Sequence[Sample], style: TextStyle) -> list[str]:
     """A decision list: each root is judged on all the pages that it would take from the later ones."""
     roots: list[str] = []
     while samples and len(roots) < MAX_ROOTS:
@@ -80,9 +100,8 @@ def _choose_roots(samples: list[Sample], style: TextStyle) -> list[str]:
             for selector in sample.matches:
                 costs[selector][number] = sample.regret(selector) + _root_risk(selector, sample, style)
         least = [min(cost[n] for cost in costs.values() if n in cost) for n in range(len(samples))]
-        # Leaving a page to a later root has a small price, so that one root for all is preferred.
         totals = {
-            selector: sum(cost.get(n, least[n] + 0.04) for n in range(len(samples)))
+            selector: sum(cost.get(n, least[n] + EXTRA_ROOT_PRICE) for n in range(len(samples)))
             for selector, cost in costs.items()
         }
         roots.append(min(totals, key=totals.__getitem__))
@@ -94,7 +113,9 @@ def _root_risk(selector: str, sample: Sample, style: TextStyle) -> float:
     """The price of a root that fits the sample but may not fit the template's other pages."""
     elements = sample.outermost(selector)
     roles = roles_in(selector)
-    risk = 0.0 if roles & CONTENT else 0.015
+    risk = 0.0 if roles & (CONTENT | ROLES["product"]) else 0.015
+    if roles & ROLES["comments"] and style != "forum":
+        risk += 0.5
     if len(elements) > 1 and style != "forum":
         risk += 0.02 if roles & CONTENT else 0.05
     if elements[0].tag in TEXT_TAGS or INLINE.fullmatch(elements[0].tag):
@@ -106,15 +127,7 @@ def _root_risk(selector: str, sample: Sample, style: TextStyle) -> float:
     return risk + (0.01 if selector == "body" else 0)
 
 
-def _choose_drops(
-    samples: Sequence[Sample], roots: list[str], given: list[str], style: TextStyle
-) -> list[str]:
-    kept = [
-        _Kept(sample, next((root for root in roots if root in sample.matches), "body")) for sample in samples
-    ]
-    for selector in given:
-        for page in kept:
-            page.drop(selector)
+def _choose_drops(kept: Sequence["_Kept"], roots: list[str], style: TextStyle) -> list[str]:
     candidates = {selector for page in kept for selector in page.inside} - set(roots)
     drops: list[str] = []
     while len(drops) < MAX_DROPS:
@@ -132,12 +145,14 @@ def _drop_gain(selector: str, kept: Sequence["_Kept"], style: TextStyle) -> floa
     """What dropping gains, after a price for the content that it may cost on pages not seen."""
     matches = [(page, element) for page in kept for element in page.inside.get(selector, ())]
     saved = sum(page.chrome[element] for page, element in matches) / len(kept)
-    lost = sum(page.content[element] for page, element in matches) / len(kept)
-    if roles_in(selector) & (CHROME if style == "docs" else CHROME | ROLES["caption"] | ROLES["header"]):
+    lost = sum(page.content_in(selector) for page in kept) / len(kept)
+    if roles_in(selector) & (CHROME if style == "docs" else DROPPABLE):
         return saved - 1.5 * lost - MIN_DROP_WORTH
     if any(
         INLINE.fullmatch(element.tag) for _, element in matches
     ):  # Elsewhere it may be part of a sentence.
+        return 0
+    if any(element.tag in ("pre", "table") or element.node.css_first("pre") for _, element in matches[:20]):
         return 0
     if style == "docs" and any(
         element.tag in TEXT_TAGS or element.tag == "section" for _, element in matches
@@ -161,6 +176,9 @@ class _Kept:
                         found.append(element)
         self._worth = sample.worth.copy()
         self._sum()
+
+    def content_in(self, selector: str) -> float:
+        return sum(self.content[element] for element in self.inside.get(selector, ()))
 
     def drop(self, selector: str) -> None:
         if elements := self.inside.get(selector):

@@ -19,6 +19,10 @@ BUNDLE = Path(__file__).with_name("bundle") / "sandbox.js"
 GRACE_SECONDS = 15
 
 
+class ChildEndedError(Exception):
+    """The child gave no answer."""
+
+
 class Child:
     def __init__(self) -> None:
         if not BUNDLE.exists():
@@ -36,10 +40,6 @@ class Child:
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
 
-    @property
-    def alive(self) -> bool:
-        return self._process.poll() is None
-
     def ask(self, request: dict[str, Any]) -> dict[str, Any]:
         with suppress(BrokenPipeError):  # A dead child is reported below, by its silence.
             self._requests.write(json.dumps(request).encode() + b"\n")
@@ -47,10 +47,10 @@ class Child:
         with selectors.DefaultSelector() as selector:
             selector.register(self._replies, selectors.EVENT_READ)
             if not selector.select(request["seconds"] + GRACE_SECONDS):
-                return {"error": f"ran for more than {request['seconds']:g} seconds", "spent": True}
+                return {"error": f"ran for more than {request['seconds']:g} seconds"}
         line = self._replies.readline()
         if not line.endswith(b"\n"):
-            return {"error": "ended its sandbox, most likely by using too much memory", "spent": True}
+            raise ChildEndedError
         reply: dict[str, Any] = json.loads(line)
         return reply
 
@@ -78,31 +78,35 @@ class Pool:
         """Call a function of js/entry.js. Calls share globals only if they name the same realm."""
         request = {"function": function, "arguments": arguments, "realm": realm, "seconds": seconds}
         with self._slots:
-            child = self._take()
+            if child := self._take_idle():
+                with suppress(ChildEndedError):  # Perhaps of what earlier calls left in it: try a new one.
+                    return self._ask(child, request)
             try:
-                reply = child.ask(request)
-            except BaseException:
-                child.stop()
-                raise
-            if reply.get("spent"):
-                child.stop()
-            else:
-                with self._lock:
-                    self._idle.append(child)
-            return reply
+                return self._ask(Child(), request)
+            except ChildEndedError:
+                return {"error": "ended its sandbox, most likely by using too much memory"}
 
     def close(self) -> None:
         with self._lock:
             while self._idle:
                 self._idle.pop().stop()
 
-    def _take(self) -> Child:
+    def _take_idle(self) -> Child | None:
         with self._lock:
-            while self._idle:
-                if (child := self._idle.pop()).alive:
-                    return child
-                child.stop()
-        return Child()
+            return self._idle.pop() if self._idle else None
+
+    def _ask(self, child: Child, request: dict[str, Any]) -> dict[str, Any]:
+        try:
+            reply = child.ask(request)
+        except BaseException:
+            child.stop()
+            raise
+        if "error" in reply:  # A script that failed may have left any amount of memory behind.
+            child.stop()
+        else:
+            with self._lock:
+                self._idle.append(child)
+        return reply
 
 
 _pool = Pool()

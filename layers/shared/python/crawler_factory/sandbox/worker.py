@@ -64,8 +64,7 @@ def where(realm: MiniRacer) -> str:
 
 
 def failure(cause: str) -> bytes:
-    """`spent` asks the parent for a fresh process, since this one may be holding any amount of memory."""
-    return json.dumps({"error": cause, "spent": True}).encode()
+    return json.dumps({"error": cause}).encode()
 
 
 def end_with_parent(parent: int) -> None:

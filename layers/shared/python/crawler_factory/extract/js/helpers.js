@@ -223,21 +223,29 @@ function textOf(node) {
 }
 
 // The paragraphs of the first root that has text besides the title.
-function mainText(roots, drop, title) {
+function mainText(roots, drop, { title, description }) {
   const skipped = new Set(drop.length ? $(drop.join(", ")).toArray() : []);
+  let titleOnly = [];
   for (const root of roots) {
-    const matches = new Set($(root).toArray());
-    const outermost = [...matches].filter((node) => {
-      do node = node.parent;
-      while (node && !matches.has(node));
-      return !node;
-    });
-    const found = [].concat(...outermost.map((node) => paragraphs(node, skipped)));
-    const text = found.filter((it) => !(it.text === title && /^h[12]$/.test(it.node.name)));
+    if (root === "body" && titleOnly.length) break;
+    const found = [].concat(...outermost(root).map((node) => paragraphs(node, skipped)));
+    const text = found.filter((it) => !(it.text === title && /^h[1-3]$/.test(it.node.name)));
     if (text.length) return text;
+    if (found.length) titleOnly = [{ text: title, node: { name: "p" } }];
   }
   // A page that is all links, such as a table of contents, is still worth finding.
-  return drop.length ? mainText(roots.filter((root) => root !== "body"), [], title) : [];
+  if (drop.length) return mainText(roots.filter((root) => root !== "body"), [], { title, description });
+  return description ? [] : titleOnly;
+}
+
+// The elements that match, except those inside another that does.
+function outermost(selector) {
+  const matches = new Set($(selector).toArray());
+  return [...matches].filter((node) => {
+    do node = node.parent;
+    while (node && !matches.has(node));
+    return !node;
+  });
 }
 
 // The start of a text, never ending on half a character.
@@ -305,14 +313,18 @@ function sections(text, lvl0, lvl1) {
   return found;
 }
 
-// The id that leads to a heading: its own, one inside or just before it, or that of the section it opens.
+// The id that leads to a heading: its own, one inside it, that of the section it opens, or one just before.
 function anchorOf(heading) {
+  const opensParent = (node) => {
+    do node = node.prev;
+    while (node && !(node.type === "tag" ? textOf(node) : node.type === "text" && node.data.trim()));
+    return !node;
+  };
   const marks = [heading, ...$(heading).find("[id], a[name]").toArray()];
-  marks.push(...$(heading).prev("a:empty, span:empty").toArray());
-  for (let node = heading; node.parent && marks.length < 9; node = node.parent) {
-    if ($(node).prevAll().toArray().some(textOf)) break;
+  for (let node = heading; node.parent && marks.length < 9 && opensParent(node); node = node.parent) {
     marks.push(node.parent);
   }
+  marks.push(...$(heading).prev("a:empty, span:empty").toArray());
   const ids = marks.map((node) => node.attribs && (node.attribs.id || node.attribs.name));
   return ids.find((id) => id && id.length < 200) || null;
 }
@@ -321,6 +333,7 @@ function anchorOf(heading) {
 function docSearchRecords(fields, text) {
   const { title, section, description } = fields;
   const shared = filled(Object.assign({}, fields, { title: "", section: "", description: "" }));
+  if (Array.isArray(shared.version)) shared.version = shared.version.join().split(/ *, */);
   if (!title && !text.length) return [];
   let parts = sections(text, clip(section || "Documentation", 150), title && clip(title, 250));
   if (!text.length && description) parts[0].lines.push(description);
