@@ -16,7 +16,8 @@ MANUAL = """<nav>Contents</nav><main>
 
 
 def test_docs_give_docsearch_records_with_anchors():
-    head = '<meta name="docsearch:version" content="2.0,latest"><meta name="docsearch:docusaurus_tag" content="d">'
+    head = """<meta name="docsearch:version" content="2.0,latest">
+        <meta name="docsearch:docusaurus_tag" content="d">"""
     manual = page(MANUAL, head)
     records = learn_extractor([manual], "docs").run(manual)
     assert [(r["type"], r["anchor"], r["content"] or r["hierarchy"][r["type"]]) for r in records] == [

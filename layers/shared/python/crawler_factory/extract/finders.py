@@ -21,7 +21,6 @@ Scored = Iterator[tuple[float, Element]]
 
 ELSEWHERE = any_of("menu", "footer", "side", "related", "overlay", "comments", "reviews", "appeal")
 CANDIDATES_TRIED = 5
-MIN_AGREEMENT = 0.2
 
 _WORD = re.compile(r"\w+")
 _DATE = re.compile(
@@ -29,6 +28,8 @@ _DATE = re.compile(
     r"|\b\d\d?\w{0,2}\.?[ -](de |of )?[^\W\d]{3,12}[ .,-]+(de )?(19|20)\d\d"
     r"|[^\W\d]{3}\.? \d\d?\w{0,2},? (19|20)\d\d"
 )
+_TITLE_SEPARATOR = re.compile(" [|·»–—-] ")
+_LOGO = re.compile("logo|site-?(title|name)|brand")
 _FULL_NAME = re.compile(r"[A-Z][^\W\dA-Z]+( [A-Z]\.?)?( [A-Z][^\W\d]+([-'’][^\W\d]+)?){1,2}")
 _END_OF_NAME = re.compile(r" [|•·/–—-] | (on|in) |,? (Updated|Published)")
 _BY = re.compile(
@@ -38,10 +39,12 @@ _NOT_A_NAME = re.compile(
     r"\b(about|the author|authors?|follow|share|view|more|posts?|read|comments?|min|by)\b", re.I
 )
 _PROFILE_LINK = re.compile(r"/(authors?|profile|u|users?|members?)/|member(list)?\.php", re.I)
-_SIGN = r"(?:[$€£¥₹₽₩₺₸₪₴฿]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|SEK|kr|zł|Kč|Ft|lei|Rs|RM|Rp|TL|kn|тг|руб|грн|AED)(?![a-z])|円|元)"
+_CURRENCY = "USD|EUR|GBP|CAD|AUD|CHF|SEK|AED|kr|zł|Kč|Ft|lei|Rs|RM|Rp|TL|kn|тг|руб|грн"
+_SIGN = rf"(?:[$€£¥₹₽₩₺₸₪₴฿円元]|\b(?:{_CURRENCY})(?![a-z]))"
 _PRICE = re.compile(rf"{_SIGN}\.? ?\d|\d(,-)? ?{_SIGN}")
 _NOT_THE_PRICE = re.compile(
-    r"old|was\b|compare|strike|regular|original|list-?price|rrp|msrp|retail|sav(e|ing)|shipping|before|cart\b|total"
+    r"old|was\b|compare|strike|regular|original|list-?price|rrp|msrp|retail|sav(e|ing)"
+    r"|shipping|before|cart\b|total"
 )
 _SKU_LABEL = re.compile(
     r"(sku|(item|article|art|product|catalog|stock|style|part)\.? ?(#|no\b|nr\b|number|code|id\b)|item:"
@@ -79,23 +82,26 @@ class Finder:
 
     def _titles(self) -> Scored:
         """A heading is the title if the browser's tab says much the same, or it is the <h1> of the text."""
-        declared = [_words(self.outline.tab_title), _words(self.outline.meta.get("og:title", ""))]
-        site = _words(self.outline.meta.get("og:site_name", ""))
-        for element in self.outline.elements:
+        outline = self.outline
+        tab, *after = [_words(part) for part in _TITLE_SEPARATOR.split(outline.tab_title)]
+        declared = [_words(outline.tab_title), tab, _words(outline.meta.get("og:title", ""))]
+        site = _words(outline.meta.get("og:site_name", ""))
+        # An <h1> that the tab does not echo is a slogan, or if there are many, only a section's heading.
+        least = 0.6 if len(self.sample.matches.get("h1", ())) > 3 else 0.2
+        tab_is_telling = self._tab_names_the_page and len(declared[0]) > 2
+        for element in outline.elements:
             heading = element.tag in ("h1", "h2", "h3")
-            if (heading or element.roles & ROLES["title"]) and 0 < self.outline.words[element] < 45:
-                words = _words(self.outline.text_of(element))
-                if not words:
-                    continue
-                agreement = max(2 * len(words & other) / (len(words) + len(other)) for other in declared)
-                score = 3 * agreement + (1.5 if element.tag == "h1" else -1.4 if heading else -2)
-                if self._tab_names_the_page and len(declared[0]) > 2 and agreement < MIN_AGREEMENT:
-                    continue  # A slogan.
-                is_logo = words == site or re.search("logo|site-?(title|name)|brand", self._names(element, 2))
-                yield (
-                    score - 3 * bool(is_logo) - self._elsewhere(element) - self._content_before(element),
-                    element,
-                )
+            if not (heading or element.roles & ROLES["title"]) or outline.words[element] >= 45:
+                continue
+            if not (words := _words(outline.text_of(element))):
+                continue
+            agreement = max(2 * len(words & other) / (len(words) + len(other)) for other in declared)
+            if tab_is_telling and agreement < least:
+                continue
+            score = 3 * agreement + (1.5 if element.tag == "h1" else -1.4 if heading else -2)
+            is_logo = words == site or _LOGO.search(self._names(element, 2))
+            score -= 3 * bool(is_logo) + (words in after[-1:])
+            yield score - self._elsewhere(element) - self._content_before(element), element
 
     def _authors(self) -> Scored:
         portraits = {(e.attributes.get("alt") or "").strip() for e in self.outline.elements if e.tag == "img"}

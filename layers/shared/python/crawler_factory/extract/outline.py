@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborNode
 from crawler_factory.extract.names import Role, roles_of
 from crawler_factory.pages.page import Page
 
-# These two lists mirror `paragraphs` in js/helpers.js.
+# These two lists mirror `paragraphs` in js/text.js.
 UNSEEN = re.compile("script|style|noscript|template|svg|iframe|select|textarea|title|rt")
 INLINE = re.compile(
     "a|abbr|b|bdi|cite|code|em|font|i|ins|kbd|mark|q|ruby|s|samp|small|span|strong|sub|sup|time|tt|u|var|wbr"

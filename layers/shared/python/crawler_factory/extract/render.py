@@ -1,4 +1,8 @@
-"""Writes a plan as JavaScript: first what a person may want to edit, then the helpers that it calls."""
+"""Writes a plan as JavaScript: first what a person may want to edit, then the helpers that it calls.
+
+The helpers are the functions in js/. An extractor gets a copy of each that it needs, with the comment
+above it. A blank line ends a helper, so there is none inside one.
+"""
 
 import json
 import re
@@ -10,7 +14,9 @@ from textwrap import indent
 from crawler_factory.content_types.records import FieldType, RecordField, Source
 from crawler_factory.extract.plan import Plan, timestamp_of
 
-HELPERS = Path(__file__).with_name("js") / "helpers.js"
+HELPER_FILES = [
+    Path(__file__).with_name("js") / f"{name}.js" for name in ("sources", "values", "text", "records")
+]
 LINE_WIDTH = 100
 
 # For each type of field, the helper that gives its value and that helper's first arguments.
@@ -45,9 +51,9 @@ def render(plan: Plan) -> str:
         *(f"fields.{timestamp_of(name)} = timestamp(fields.{name});" for name in dates),
         "",
         "// Where the text is: the first of these that holds any.",
-        _wrapped("const roots = [", [_string(root) for root in plan.roots], "];"),
+        _wrapped("const roots = [", [_selector(root) for root in plan.roots], "];"),
         "// What to leave out of it.",
-        _wrapped("const drop = [", [_string(selector) for selector in plan.drop], "];"),
+        _wrapped("const drop = [", [_selector(selector) for selector in plan.drop], "];"),
         "",
         f"return {RECORD_MAKERS[plan.layout]}(fields, mainText(roots, drop, fields));",
     ]
@@ -62,9 +68,15 @@ def _field(name: str, field: RecordField) -> str:
 
 
 def _source(source: Source) -> str:
-    arguments = [source.query, source.attribute] if source.attribute else [source.query]
-    call = f"{SOURCE_HELPERS[source.kind]}({', '.join(map(_string, arguments))})"
+    query = _selector(source.query) if source.kind == "css" else _string(source.query)
+    attribute = f", {_string(source.attribute)}" if source.attribute else ""
+    call = f"{SOURCE_HELPERS[source.kind]}({query}{attribute})"
     return f"{call}.slice(0, 1)" if source.first_only else call
+
+
+def _selector(selector: str) -> str:
+    """CSS takes either kind of quote, and single ones need no escapes."""
+    return _string(selector if re.search(r"['\\]", selector) else selector.replace('"', "'"))
 
 
 def _string(text: str) -> str:
@@ -102,5 +114,5 @@ def _helper_calls(name: str) -> set[str]:
 
 @cache
 def _helpers() -> dict[str, str]:
-    chunks = HELPERS.read_text("utf-8").strip().split("\n\n")
+    chunks = [chunk for path in HELPER_FILES for chunk in path.read_text("utf-8").strip().split("\n\n")]
     return {match[1]: chunk for chunk in chunks if (match := re.search(r"^function (\w+)", chunk, re.M))}

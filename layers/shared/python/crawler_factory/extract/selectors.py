@@ -19,7 +19,7 @@ SELF_EXPLAINING_TAGS = frozenset(
 NAMING_ATTRIBUTES = ("itemprop", "role", "rel", "data-testid", "data-component")
 
 MAX_SELECTORS_TRIED = 70
-MAX_MATCHES_READ = 100  # As in `css`, in js/helpers.js.
+MAX_MATCHES_READ = 100  # As in `css`, in js/sources.js.
 
 _IDENTIFIER = re.compile(r"[A-Za-z][\w-]{1,60}", re.ASCII)
 _GENERATED = re.compile(

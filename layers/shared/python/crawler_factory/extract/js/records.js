@@ -1,0 +1,119 @@
+// Records within Algolia's limits. See ../render.py for how these functions reach an extractor.
+
+// One record, or several in order if the text is long.
+function pageRecords(fields, text) {
+  const page = Object.assign({ url: url.href }, filled(fields));
+  const content = text.map((it) => it.text).join("\n") || page.description;
+  if (!content) return page.title ? [Object.assign(page, { part: 0 })] : [];
+  return pieces(content, page).map((piece, part) => Object.assign({}, page, { content: piece, part }));
+}
+
+// DocSearch records: one for each heading, and one for the text under it.
+function docSearchRecords(fields, text) {
+  const { title, section, description } = fields;
+  const shared = filled(Object.assign({}, fields, { title: "", section: "", description: "" }));
+  if (Array.isArray(shared.version)) shared.version = shared.version.join().split(/ *, */);
+  if (!title && !text.length) return [];
+  let parts = sections(text, clip(section || "Documentation", 150), title && clip(title, 250));
+  if (!text.length && description) parts[0].lines.push(description);
+  const recordsOf = ({ level, anchor, trail, lines }, withHeading) => {
+    const hierarchy = {};
+    for (let n = 0; n <= 6; n++) hierarchy[`lvl${n}`] = trail[n] || null;
+    const place = { url: url.href + (anchor ? `#${anchor}` : ""), url_without_anchor: url.href, anchor };
+    const record = (type, content, weight) =>
+      Object.assign({ type, hierarchy, content, weight: { pageRank: 0, level: weight } }, place, shared);
+    const heading = record(`lvl${level}`, null, 100 - 10 * level);
+    const texts = pieces(lines.join("\n"), heading).map((piece) => record("content", piece, 0));
+    return withHeading || level === 1 || !texts.length ? [heading, ...texts] : texts;
+  };
+  const build = (withHeadings) => [].concat(...parts.map((part) => recordsOf(part, withHeadings)));
+  // Algolia takes 750 records a page: first do without heading records, then fold the deepest sections.
+  let records = build(true);
+  if (records.length > 750) records = build(false);
+  while (records.length > 750 && parts.length > 1) {
+    const deepest = parts.reduce((level, part) => Math.max(level, part.level), 0);
+    let seen = 0;
+    const kept = [];
+    for (const part of parts) {
+      if (part.level < deepest || seen++ % 2) kept.push(part);
+      else kept[kept.length - 1].lines = kept[kept.length - 1].lines.concat(part.trail[deepest], part.lines);
+    }
+    parts = kept;
+    records = build(false);
+  }
+  records.forEach((record, position) => (record.weight.position = position));
+  return records.slice(0, 750);
+}
+
+// The text under each heading. API entries (a <dt> with an id) count as headings.
+function sections(text, lvl0, lvl1) {
+  const found = [{ level: 1, anchor: null, trail: [lvl0, lvl1], lines: [] }];
+  let headingLevel = 1;
+  for (const { node, text: line } of text) {
+    const last = found[found.length - 1];
+    const isEntry = node.name === "dt" && node.attribs.id;
+    if (last.node === node || !(isEntry || /^h[1-6]$/.test(node.name))) {
+      last.lines.push(line);
+      continue;
+    }
+    if (!isEntry) headingLevel = Math.max(Number(node.name[1]), 2);
+    const level = isEntry ? Math.min(headingLevel + $(node).parents("dl").length, 6) : headingLevel;
+    const trail = Array.from({ length: level }, (_, above) => last.trail[above]).concat(clip(line, 150));
+    found.push({ node, level, anchor: anchorOf(node), trail, lines: line.length > 150 ? [line] : [] });
+  }
+  return found;
+}
+
+// The id that leads to a heading: its own, one inside it, that of the section it opens, or one just before.
+function anchorOf(heading) {
+  const opensParent = (node) => {
+    do node = node.prev;
+    while (node && !(node.type === "tag" ? textOf(node) : node.type === "text" && node.data.trim()));
+    return !node;
+  };
+  const marks = [heading, ...$(heading).find("[id], a[name]").toArray()];
+  for (let node = heading; node.parent && marks.length < 9 && opensParent(node); node = node.parent) {
+    marks.push(node.parent);
+  }
+  marks.push(...$(heading).prev("a:empty, span:empty").toArray());
+  const ids = marks.map((node) => node.attribs && (node.attribs.id || node.attribs.name));
+  return ids.find((id) => id && id.length < 200) || null;
+}
+
+// The fields that have a value, the longest being halved until there is room for text.
+function filled(fields) {
+  const kept = {};
+  for (const [name, value] of Object.entries(fields)) if (value) kept[name] = value;
+  while (bytes(kept) > 5000) {
+    const [name, value] = Object.entries(kept).sort((a, b) => bytes(b[1]) - bytes(a[1]))[0];
+    if (value.length < 2 || !value.slice) delete kept[name];
+    else kept[name] = Array.isArray(value) ? value.slice(0, value.length / 2) : clip(value, value.length / 2);
+  }
+  return kept;
+}
+
+// A text in pieces that each fit beside `record` in 10,000 bytes, cut between lines or words.
+function pieces(text, record) {
+  const room = Math.max(9700 - bytes(record), 200);
+  const found = [];
+  while (text && found.length < 750) {
+    let piece = clip(text, room);
+    while (bytes(piece) > room) piece = clip(piece, (piece.length * room) / bytes(piece) - 1);
+    const cut = ["\n", "。", " "].map((gap) => piece.lastIndexOf(gap)).find((at) => at > piece.length / 2);
+    if (cut && piece.length < text.length) piece = piece.slice(0, cut + 1);
+    found.push(piece.trim());
+    text = text.slice(piece.length).trim();
+  }
+  return found;
+}
+
+// The size of a value as JSON in UTF-8.
+function bytes(value) {
+  const json = JSON.stringify(value);
+  return json.length + json.replace(/[ -\x7f]/g, "").length + json.replace(/[ -\u07ff]/g, "").length;
+}
+
+// The start of a text, never ending on half a character.
+function clip(text, length) {
+  return text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
+}

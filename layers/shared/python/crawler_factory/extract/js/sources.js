@@ -1,0 +1,81 @@
+// Where the value of a field may be. See ../render.py for how these functions reach an extractor.
+
+// The first candidate that `read` can make a value of.
+function first(read, ...sources) {
+  for (const candidate of [].concat(...sources)) {
+    const value = read(candidate);
+    if (value) return value;
+  }
+}
+
+// All the values of the first source that has any.
+function all(read, ...sources) {
+  return sources.map((source) => source.map(read).filter(Boolean)).find((list) => list.length);
+}
+
+// The same, without repeats.
+function distinct(read, ...sources) {
+  const values = all(read, ...sources);
+  return values && [...new Set(values)];
+}
+
+// What the elements that match say, or one of their attributes.
+function css(selector, attribute) {
+  const read = (node) =>
+    attribute ? node.attribs[attribute] : node.attribs.content || textOf(node);
+  return $(selector).toArray().slice(0, 100).map(read).filter(Boolean);
+}
+
+function meta(name) {
+  const keys = ["name", "property", "itemprop"];
+  const named = (tag) => keys.some((key) => (tag[key] || "").toLowerCase() === name.toLowerCase());
+  meta.tags = meta.tags || $("meta[content]").toArray().map((node) => node.attribs);
+  return meta.tags.filter(named).map((tag) => tag.content);
+}
+
+// The values at a path such as "Product.offers.price". An object stands for its name or address.
+function jsonLd(path) {
+  const [types, ...keys] = path.split(".");
+  const wanted = new RegExp(types === "*" ? "" : `(${types})(,|$)`, "i");
+  const things = (jsonLd.things = jsonLd.things || jsonLdThings());
+  const resolve = (value) =>
+    (value["@id"] && !value.name && things.find((it) => it["@id"] === value["@id"] && it.name)) || value;
+  let values = things.filter((thing) => wanted.test([].concat(thing["@type"]).filter(isPlain)));
+  for (const key of keys) {
+    // A step with a capital, as in "Article.author.Person", keeps the values of that type.
+    const step = (value) => (/^[A-Z]/.test(key) ? value["@type"] === key && value : value[key]);
+    values = [].concat(...values.map(step)).filter(Boolean).map(resolve);
+  }
+  const plain = values.map((value) => value.name || value.url || value["@value"] || value).filter(isPlain);
+  // Sites often leave HTML in these strings.
+  const unescaped = (value) => (/[<&]/.test(value) ? textOf($("<div>").html(value)[0]) : value);
+  return plain.map(unescaped);
+}
+
+// Every object in the page's JSON-LD, outermost first.
+function jsonLdThings() {
+  const things = [];
+  for (const script of $('script[type*="ld+json"]').toArray()) {
+    try {
+      things.push(JSON.parse($(script).html().replace(/\s+/g, " ").replace(/^[^[{]+|[^\]}]+$/g, "")));
+    } catch (error) {
+      if (!(error instanceof SyntaxError)) throw error;
+    }
+  }
+  const isObject = (value) => value && typeof value === "object";
+  for (const thing of things) {
+    if (isObject(thing)) Object.values(thing).filter(isObject).forEach((inner) => things.push(inner));
+  }
+  return things.filter(isObject);
+}
+
+function isPlain(value) {
+  return typeof value === "string" || typeof value === "number";
+}
+
+// The language that the page declares, or "".
+function language() {
+  const root = $("html").attr() || {};
+  const declared = root.lang || root["xml:lang"] || meta("og:locale")[0] || "";
+  return declared.trim().replace("_", "-").slice(0, 20);
+}
