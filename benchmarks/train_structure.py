@@ -25,9 +25,10 @@ SITES_PER_WORD = 12
 """A word enters the model only if this many sites use it, which keeps out names and one site's habits."""
 SITES_PER_COMMON_TYPE = 25
 # How far each family of features may move from zero: the deviation of its Gaussian prior.
-SPREAD = {"bias": 1.0, "clue": 0.35, "count": 0.25, "share": 0.25, "text": 4.0, "class": 2.0, "repeated": 1.5}
+SPREAD = {"bias": 1.0, "clue": 0.35, "unfiled": 0.7, "count": 0.35, "share": 0.35, "text": 6.0, "class": 2.0}
 OTHER_SPREAD = 1.5
 CLUE_SPREAD = 0.3
+TWIN_DISCOUNT = 0.3
 SMALLEST_WEIGHT = 0.02
 """In deviations. Smaller weights change little and only swell the file."""
 # Each page is also shown with some families of features hidden, and this weight: first as if it were in
@@ -121,9 +122,7 @@ def report_errors(examples: list[Example], readings: list[Reading]) -> None:
     for example, reading in zip(examples, readings, strict=True):
         verdict = judge([reading])
         if verdict.content_type not in example.accepted:
-            print(
-                f"{example.accepted[0]} as {verdict.content_type} {verdict.confidence} {example.site} {example.url}"
-            )
+            print(example.accepted[0], "as", verdict.content_type, verdict.confidence, example.url)
 
 
 def save(model: StructureModel) -> None:
@@ -161,7 +160,7 @@ def _feature_matrix(examples: list[Example], vocabulary: dict[str, int]) -> spar
 def _importance(examples: list[Example]) -> np.ndarray:
     """Pages of one site and type repeat each other, and the commonest types should not crowd out the rest."""
     twins = Counter((example.site, example.accepted) for example in examples)
-    weights = np.array([twins[example.site, example.accepted] ** -0.5 for example in examples])
+    weights = np.array([twins[example.site, example.accepted] ** -TWIN_DISCOUNT for example in examples])
     labels = np.array([example.accepted[0] for example in examples])
     for label in set(labels):
         weights[labels == label] *= (150 / weights[labels == label].sum()) ** 0.3

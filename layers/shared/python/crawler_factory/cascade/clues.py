@@ -31,6 +31,7 @@ class Kind(StrEnum):
     URL_INDEX = "url_index", 2, 2.7
     URL_SECTION = "url_section", 2, 2.6
     SUBDOMAIN = "subdomain", 2, 2.4
+    PAGE_SITEMAP = "page_sitemap", 2, 2.0
     URL_SUBSECTION = "url_subsection", 2, 1.5
     URL_WORD = "url_word", 2, 1.0
     JSON_LD = "json_ld", 3, 5.0

@@ -1,5 +1,6 @@
 """Everything that the layers find on one page."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from crawler_factory.cascade import markup_clues as markup
@@ -11,7 +12,7 @@ from crawler_factory.cascade.url_clues import Address, sitemap_clues, url_clues
 from crawler_factory.content_types import content_types
 from crawler_factory.pages.page import Page
 
-# Where one layer has equal signs of several types, the narrower claim is the better guess.
+# Where a name fits several types, the narrower claim is the better guess.
 _NARROWEST_FIRST = (
     "utility listing recipe job event product forum legal person support reference docs article marketing"
 )
@@ -20,6 +21,7 @@ _NARROWEST_FIRST = (
 @dataclass(frozen=True)
 class Evidence:
     content_types: list[str]
+    address: Address
     clues: list[Clue]
     features: Features
 
@@ -41,17 +43,27 @@ def gather(page: Page, sitemap: str | None = None) -> Evidence:
         *content_clues(content, signals),
     ]
     clues = _without_overruled(clues)
-    # Many generators call every page an article, so such a claim means less on a page with no date.
-    dating = "dated" if shows_date(content) else "undated"
     features = (
         structure_features(address, content)
         | bag("schema", [*map(str.lower, json_ld + microdata), f"og-{og_type}"])
         | bag("body", words_in(" ".join(markup.body_classes(page.tree))))
-        | {f"clue:{clue.kind}={clue.content_type}": 1.0 for clue in clues}
-        | {f"clue:{clue.kind}={ARTICLE},{dating}": 1.0 for clue in clues if clue.content_type == ARTICLE}
+        | _clue_features(clues, address, content)
         | {"bias:": 1.0}
     )
-    return Evidence(list(signals), clues, features)
+    return Evidence(list(signals), address, clues, features)
+
+
+def _clue_features(clues: list[Clue], address: Address, content: Content) -> Features:
+    """The clues, and those combinations that a linear model could not weigh by itself."""
+    counts = Counter(f"{clue.kind}={clue.content_type}" for clue in clues)
+    names = [f"clue:{name}" + "+" * extra for name, count in counts.items() for extra in range(count)]
+    # Many generators call every page an article, so such a claim means less on a page with no date.
+    dating = "dated" if shows_date(content) else "undated"
+    names += [f"clue:{clue.kind}={ARTICLE},{dating}" for clue in clues if clue.content_type == ARTICLE]
+    if not any(clue.kind.layer == 2 and clue.kind is not Kind.PAGE_SITEMAP for clue in clues):
+        slug = "headline" if address.is_headline else "name"
+        names.append(f"unfiled:{dating},{slug},depth={min(address.depth, 3)}")
+    return dict.fromkeys(names, 1.0)
 
 
 def _without_overruled(clues: list[Clue]) -> list[Clue]:

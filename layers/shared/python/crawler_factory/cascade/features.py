@@ -12,6 +12,9 @@ from crawler_factory.cascade.url_clues import Address
 Features = dict[str, float]
 
 _PRICE = re.compile(r"[$€£¥₹₪₽] ?\d|\d ?(?:[€₽円]|(?:kr|zł|eur|usd|chf)\b)")
+_QUANTITY = re.compile(
+    r"[\d½¼¾⅓][\d/.,½¼¾ ]{0,6}(?:g|gr|kg|ml|dl|oz|lbs?|cups?|tsp|tbsp|t[a-z]+spoons?|el|tl)\b"
+)
 _CLASS_WORD = re.compile(r"[A-Z]?[a-z]{2,}")
 _COUNTED_TAGS = (
     "h1 h2 h3 h4 p li img pre code table tr dt blockquote article section time form input button details"
@@ -74,6 +77,7 @@ def _counts(address: Address, content: Content) -> dict[str, float]:
         "linked_images": len(root.css("a img")),
         "inline_links": len(root.css("p > a")),
         "prices": sum(bool(_PRICE.search(line)) for line in short),
+        "quantities": sum(bool(_QUANTITY.match(line)) for line in lines),
         "dates": sum(bool(DATE.search(line)) for line in short if "20" in line),
         "opening_dates": sum(bool(DATE.search(line)) for line in opening),
         "opening_bylines": sum(bool(BYLINE.match(line)) for line in opening),

@@ -40,7 +40,7 @@ def _trust(clue: Clue, scores: dict[str, float], model: StructureModel) -> float
 
 
 def _bare_url_vote(evidence: Evidence, scores: dict[str, float]) -> Vote:
-    if "count:slug_words>2" in evidence.features:
+    if evidence.address.is_headline:
         content_type, because = ARTICLE, "its address reads like a headline"
     else:
         content_type, because = MARKETING, "its address names no known section"

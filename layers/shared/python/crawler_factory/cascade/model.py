@@ -14,17 +14,22 @@ from crawler_factory.cascade.clues import ARTICLE, LISTING, MARKETING, UTILITY, 
 from crawler_factory.cascade.evidence import Evidence
 
 MODEL_FILE = Path(__file__).with_name("model.json")
+TEMPERATURE = 1.1
+"""The fitted odds are a little too sure on sites that the model has not seen."""
+UNMEASURED_RELIABILITY = 0.8
 
 # The model has seen too little of some types to rule them out by structure, and nothing of a user's.
 # Such a type starts behind the model's favourite, in log-odds, and its own clues make up the distance.
 HANDICAP = 2.0
 RIVAL_SHARE = 0.5
-"""How much of the weight of the favourite's CMS and URL clues is added to a scarce type's handicap."""
+"""How much of the weight of the favourite's own clues is added to a scarce type's handicap.
+
+Its structured data is left out: many generators declare every page an article.
+"""
 WEAK_CASE_HANDICAP = 2.0
 """Added when the favourite has a layout of its own, and again when the only clues are wording or hints."""
 PLAIN_PROSE = (ARTICLE, MARKETING)
 STRONG_CLUE = 2.4
-UNMEASURED_RELIABILITY = 0.8
 
 
 @dataclass(frozen=True)
@@ -47,13 +52,17 @@ class StructureModel:
         for clue in evidence.clues:
             if clue.content_type in odds:
                 odds[clue.content_type] += self.clue_weights[clue.kind]
+        odds = {content_type: value / TEMPERATURE for content_type, value in odds.items()}
 
         favourite = max(odds, key=odds.__getitem__)
-        for content_type in evidence.content_types:
-            is_unseen = content_type not in self.content_types
-            if is_unseen or (content_type in self.scarce_types and content_type != favourite):
-                lead = _lead_over(favourite, content_type, evidence.clues, is_unseen=is_unseen)
-                odds[content_type] = max(odds.get(content_type, -math.inf), odds[favourite] + lead)
+        # A CMS knows its own types better than we do, but it files anything as a post.
+        named_by_cms = {clue.content_type for clue in evidence.clues if clue.kind is Kind.CMS_TYPE} - {
+            ARTICLE
+        }
+        unseen = set(evidence.content_types) - set(self.content_types)
+        for challenger in sorted({*self.scarce_types, *named_by_cms, *unseen} - {favourite}):
+            lead = _lead_over(favourite, challenger, evidence.clues, is_unseen=challenger in unseen)
+            odds[challenger] = max(odds.get(challenger, -math.inf), odds[favourite] + lead)
         return _softmax(odds)
 
     def reliability_of(self, kind: Kind, content_type: str) -> float:
@@ -74,11 +83,10 @@ def _lead_over(favourite: str, content_type: str, clues: list[Clue], *, is_unsee
         # A user's type may look like any other, but its section has index pages and stubs too.
         lead -= WEAK_CASE_HANDICAP * (favourite in (LISTING, UTILITY))
     else:
-        rivals = [
-            clue.kind.prior for clue in clues if clue.content_type == favourite and clue.kind.layer <= 2
-        ]
+        rivals = [clue.kind for clue in clues if clue.content_type == favourite]
+        rivalry = sum(kind.prior for kind in rivals if kind.layer <= 2 or kind in (Kind.BYLINE, Kind.STUB))
         # Marketing is what a CMS calls any plain page, so its clues are hardly a rival claim.
-        lead -= 0 if favourite == MARKETING else RIVAL_SHARE * sum(rivals)
+        lead -= 0 if favourite == MARKETING else RIVAL_SHARE * rivalry
         lead -= WEAK_CASE_HANDICAP * ((favourite not in PLAIN_PROSE) + (max(own) < STRONG_CLUE))
     # A shortfall counts double, so that a stray word does not cast doubt on every page.
     return lead if lead > 0 else 2 * lead - 1

@@ -36,6 +36,10 @@ class Address:
         return self.segments[-1] if self.segments else ""
 
     @property
+    def is_headline(self) -> bool:
+        return self.name.count("-") >= MOST_WORDS_IN_A_NAME
+
+    @property
     def depth(self) -> int:
         return sum(not _LANGUAGE.fullmatch(segment) for segment in self.segments)
 
@@ -59,7 +63,7 @@ def sitemap_clues(sitemap: str, signals: SignalsByType) -> Iterator[Clue]:
     stem = re.sub(r"^wp-sitemap-posts|sitemaps?|\.xml|\.gz|\.txt|\d+", "", file).strip("-_.")
     if content_type := type_called(stem, signals):
         # Sites keep their legal, help and index pages among their plain "pages" too.
-        kind = Kind.URL_WORD if content_type == MARKETING else Kind.SITEMAP
+        kind = Kind.PAGE_SITEMAP if content_type == MARKETING else Kind.SITEMAP
         yield Clue(kind, content_type, f"is listed in {file}")
 
 
