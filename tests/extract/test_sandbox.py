@@ -33,6 +33,7 @@ def test_an_extractor_gets_a_url_and_cheerio():
             "line 3: RangeError",
             marks=pytest.mark.skipif("sys.platform != 'linux'"),
         ),
+        ("Promise.resolve().then(() => { for (;;) {} });", 0.5, "more than 0.5 seconds"),
         ("return 7;", 20, "must return an array of objects"),
         ("kept.push({ size: 1n });", 20, "BigInt"),
     ],

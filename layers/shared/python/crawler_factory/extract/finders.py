@@ -76,7 +76,9 @@ class Finder:
             attribute = "datetime" if what == "date" and _machine_date(element) else None
             # The extractor passes over matches that hold no date.
             counts = _shows_date if what == "date" and not attribute else _anything
-            if selector := selector_for_first(element, self.outline, counts):
+            selector = selector_for_first(element, self.outline, counts)
+            # The second heading of one page is the title of no other.
+            if selector and not (what == "title" and re.search(r"h\d:nth", selector)):
                 return Source(kind="css", query=selector, attribute=attribute, first_only=what == "author")
         return None
 

@@ -47,6 +47,7 @@ def answer(realm: MiniRacer, request: dict[str, Any]) -> bytes:
     call = f"sandbox.{request['function']}(...{json.dumps(request['arguments'])})"
     try:
         reply = str(realm.eval(call, timeout_sec=request["seconds"])).encode()
+        realm.eval("0", timeout_sec=request["seconds"])  # Waits for any promise that the call left running.
     except JSTimeoutException:
         return failure(f"ran for more than {request['seconds']:g} seconds{where(realm)}")
     except JSOOMException:
@@ -60,7 +61,10 @@ def answer(realm: MiniRacer, request: dict[str, Any]) -> bytes:
 
 def where(realm: MiniRacer) -> str:
     realm.set_hard_memory_limit(PROCESS_LIMIT)
-    return f" and was stopped at line {realm.eval('currentLine', timeout_sec=5)!s}"
+    try:
+        return f" and was stopped at line {realm.eval('currentLine', timeout_sec=2)!s}"
+    except JSTimeoutException:
+        return ", in a promise that it left running"
 
 
 def failure(cause: str) -> bytes:

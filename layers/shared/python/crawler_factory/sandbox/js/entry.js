@@ -10,6 +10,8 @@ import { markLines } from "./mark-lines.js";
 const ignore = () => {};
 globalThis.console = { log: ignore, info: ignore, warn: ignore, error: ignore, debug: ignore };
 globalThis.currentLine = 1;
+// Extractors are synchronous, and a timer would run after its call's time limit had been lifted.
+globalThis.setTimeout = undefined;
 
 let extractor;
 
