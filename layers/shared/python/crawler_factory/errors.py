@@ -15,3 +15,13 @@ class NotFoundError(CrawlerFactoryError):
 
 class ExtractorError(CrawlerFactoryError):
     """An extractor did not compile, threw, or ran past the sandbox's limits."""
+
+
+class StorageError(CrawlerFactoryError):
+    """The disk is full, or the state cannot be read or written for some other reason."""
+
+    def __init__(self, place: object, cause: object) -> None:
+        super().__init__(place, str(cause))
+
+    def __str__(self) -> str:
+        return f"Cannot use {self.args[0]}: {self.args[1]}. What was saved before is safe."

@@ -32,4 +32,6 @@ class Settings(Model):
             return cls.model_validate(given)
         except ValidationError as error:
             first = error.errors()[0]
-            raise UsageError(f"{PREFIX}{str(first['loc'][0]).upper()} is not valid: {first['msg']}.") from None
+            raise UsageError(
+                f"{PREFIX}{str(first['loc'][0]).upper()} is not valid: {first['msg']}."
+            ) from None

@@ -52,7 +52,9 @@ def _validate(name: str, table: object) -> ContentType:
     if not isinstance(table, dict):
         raise ValueError(f"{name} must be a table, such as [{name}]")
     try:
-        return ContentType.model_validate({"label": name.replace("_", " ").capitalize(), **table, "name": name})
+        return ContentType.model_validate(
+            {"label": name.replace("_", " ").capitalize(), **table, "name": name}
+        )
     except ValidationError as error:
         first = error.errors()[0]
         raise ValueError(f"{'.'.join([name, *map(str, first['loc'])])}: {first['msg']}") from None

@@ -1,0 +1,1 @@
+"""The Lambda handlers. Each parses an event and calls a step."""

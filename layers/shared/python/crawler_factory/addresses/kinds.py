@@ -1,0 +1,55 @@
+"""What a URL's spelling says about what is behind it."""
+
+import re
+
+from crawler_factory.addresses.normalise import path_of
+
+DOCUMENT_ENDINGS = "pdf|docx?|pptx?|xlsx?|od[tsp]|rtf|epub|csv"
+# Not js or json: /wiki/Node.js and /docs/package.json are pages.
+ASSET_ENDINGS = (
+    "jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|heic|mp[34]|m4[av]|mov|avi|webm|mkv|wmv|og[gv]|wav|flac"
+    "|woff2?|ttf|otf|eot|css|zip|tar|t?gz|bz2|xz|7z|rar|exe|dmg|msi|apk|deb|rpm|whl|jar|iso|ics"
+)
+
+_DOCUMENT = re.compile(rf"\.(?:{DOCUMENT_ENDINGS})$", re.IGNORECASE)
+_ASSET = re.compile(rf"\.(?:{ASSET_ENDINGS})$", re.IGNORECASE)
+_INDEX_FILE = re.compile(r"(?:/(?:index|default))?\.(?:html?|php|aspx?)$|/$", re.IGNORECASE)
+_NUMBER = re.compile(r"%[0-9A-F]{2}|(\b[0-9a-f]{8}[0-9a-f-]*\b|\d+)")
+_PAGE_NUMBER = re.compile(
+    r"(?:/(?:page|seite|pagina)[/-]?|[?&](?:page|paged|pg|start|offset)=)(\d+)/?(?=$|[?&.])"
+)
+
+
+def is_document(url: str) -> bool:
+    return bool(_DOCUMENT.search(path_of(url)))
+
+
+def is_asset(url: str) -> bool:
+    return bool(_ASSET.search(path_of(url)))
+
+
+def without_index_file(url: str) -> str:
+    """What /a, /a/, /a.html and /a/index.html have in common."""
+    address, mark, query = url.partition("?")
+    return _INDEX_FILE.sub("", address) + mark + query
+
+
+def spellings_of(url: str) -> list[str]:
+    """The addresses that servers commonly answer with the same page."""
+    stem, mark, query = without_index_file(url).partition("?")
+    return [url, *(stem + ending + mark + query for ending in ("", "/", ".html", "/index.html"))]
+
+
+def outline_of(url: str) -> str:
+    """A URL with its numbers and query values left out: what the pages of a calendar have in common."""
+    address, _, query = url.partition("?")
+    path = path_of(address)
+    outline = address.removesuffix(path) + _NUMBER.sub(lambda found: "*" if found[1] else found[0], path)
+    names = sorted({pair.partition("=")[0] for pair in query.split("&") if pair})
+    return f"{outline}?{'&'.join(f'{name}=*' for name in names)}" if names else outline
+
+
+def archive_of(url: str) -> str | None:
+    """For a later page of a paginated list, what all of that list's pages have in common."""
+    stem, found = _PAGE_NUMBER.subn("", url)
+    return without_index_file(stem) if found else None

@@ -1,0 +1,1 @@
+"""Algolia's side: the configuration of each crawler."""

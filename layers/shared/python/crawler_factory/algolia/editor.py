@@ -1,0 +1,34 @@
+"""A configuration as the JavaScript that Algolia's editor holds."""
+
+import json
+import re
+from typing import Any
+
+_BARE_KEY = re.compile(r"[A-Za-z_]\w*")
+WIDTH = 90
+
+
+def editor_source(config: dict[str, Any]) -> str:
+    return f"new Crawler({_javascript(config, '')});\n"
+
+
+def _javascript(value: Any, indent: str) -> str:
+    """Text goes through `json.dumps`, so whatever a site put in a URL stays inside its string."""
+    inner = indent + "  "
+    if isinstance(value, dict) and value.get("__type") == "function":
+        source: str = value["source"].strip()
+        # Indenting would change what a template literal holds across lines.
+        spans_lines = any(line.count("`") % 2 for line in source.splitlines())
+        return source if spans_lines else source.replace("\n", f"\n{indent}")
+    if isinstance(value, dict) and value:
+        keys = (key if _BARE_KEY.fullmatch(key) else json.dumps(key) for key in value)
+        lines = [
+            f"{inner}{key}: {_javascript(item, inner)},\n"
+            for key, item in zip(keys, value.values(), strict=True)
+        ]
+        return "{\n" + "".join(lines) + indent + "}"
+    if isinstance(value, list) and len(json.dumps(value)) > WIDTH:
+        return "[\n" + "".join(f"{inner}{_javascript(item, inner)},\n" for item in value) + indent + "]"
+    if isinstance(value, list):
+        return "[" + ", ".join(_javascript(item, indent) for item in value) + "]"
+    return json.dumps(value)

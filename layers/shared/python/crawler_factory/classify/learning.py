@@ -1,0 +1,139 @@
+"""The steps after classification: form the groups, learn each one's extractor, and write the blueprint."""
+
+import re
+
+from crawler_factory.addresses.normalise import host_of
+from crawler_factory.classify.grouping import LEARNT_FROM, TRIED_ON, DraftGroup, draft_group, form_groups
+from crawler_factory.classify.judging import Judged
+from crawler_factory.classify.routes import routes_of, settle_rivals
+from crawler_factory.content_types import content_type_named
+from crawler_factory.extract import learn_extractor
+from crawler_factory.extract.trial import try_extractor
+from crawler_factory.job import Job
+from crawler_factory.merge.families import families_of
+from crawler_factory.merge.inventory import Inventory
+from crawler_factory.merge.steps import Grouping
+from crawler_factory.models.base import Model
+from crawler_factory.models.blueprint import Blueprint, Category, Group, Route
+from crawler_factory.models.gap import Gap, fold_gaps
+from crawler_factory.pages.page import Page
+from crawler_factory.routing.check import check_globs
+
+MAX_SITEMAPS = 9999
+MAX_NAME = 64
+
+
+class Drafts(Model):
+    groups: list[DraftGroup]
+    routes: list[Route]
+    gaps: list[Gap]
+
+
+def plan_groups(job: Job) -> int:
+    """Returns the number of groups."""
+    if not (drafts := job.store.load(f"{job.results}/drafts", Drafts)):
+        folder = f"{job.results}/judged"
+        judged = [
+            job.store.must_load(f"{folder}/{name.removesuffix('.json')}", Judged)
+            for name in job.store.names(folder)
+        ]
+        shares = [share for section in judged for share in section.shares]
+        gaps = [*(gap for section in judged for gap in section.gaps), *settle_rivals(shares)]
+        groups = form_groups(shares)
+        trees = job.store.must_load(f"{job.results}/grouping", Grouping).trees
+        drafts = Drafts(
+            groups=[draft_group(name, same) for name, same in groups.items()],
+            routes=routes_of(trees, groups),
+            gaps=gaps,
+        )
+        job.store.save(f"{job.results}/drafts", drafts)
+    job.update("classify", stage="learn")
+    return len(drafts.groups)
+
+
+def learn_group(job: Job, index: int) -> None:
+    """Learn from some of the group's saved pages, and try the extractor on the others."""
+    name = f"{job.results}/groups/{index}"
+    if job.store.read(f"{name}.json", 0, 1):
+        return
+    draft = job.store.must_load(f"{job.results}/drafts", Drafts).groups[index]
+    pages = [page for url in draft.samples if (page := job.pages.visit(url).page)]
+    held_out = pages[1::2][: min(TRIED_ON, max(1, len(pages) * 2 // 5))]
+    learnt_from = [page for page in pages if not any(page is other for other in held_out)][:LEARNT_FROM]
+    # With no page to learn from, what comes out is the type's general extractor.
+    extractor = learn_extractor(learnt_from or [Page(job.session.url, b"")], draft.verdict.content_type)
+    trial = try_extractor(extractor, held_out or pages)
+    job.store.save(name, Group(**dict(draft), extractor=extractor, trial=trial, held_out=bool(held_out)))
+
+
+def write_blueprint(job: Job) -> None:
+    if job.session.stage != "learn":
+        return
+    session, inventory = job.session, Inventory.of(job)
+    drafts = job.store.must_load(f"{job.results}/drafts", Drafts)
+    grouping = job.store.must_load(f"{job.results}/grouping", Grouping)
+    groups = [
+        job.store.must_load(f"{job.results}/groups/{index}", Group) for index in range(len(drafts.groups))
+    ]
+    assert session.preflight, "set by the probe"
+    lifted = [code.lower() for tree in grouping.trees for code in tree.languages]
+    blueprint = Blueprint(
+        session=session.id,
+        version=session.blueprint_version + 1,
+        site=session.scope[0].root + "/",
+        site_type=session.preflight.site_type,
+        languages=sorted({*session.preflight.languages, *lifted}),
+        url_count=inventory.url_count,
+        document_count=grouping.census.documents,
+        paused=inventory.paused,
+        categories=_categories(groups, session.scope[0].origin, session.scope[0].path),
+        routes=drafts.routes,
+        sitemaps=_sitemaps(job),
+        coverage=inventory.coverage,
+        gaps=[],
+    )
+    blueprint.gaps = fold_gaps(
+        [*inventory.gaps, *drafts.gaps, *_failed_trials(blueprint), *check_globs(blueprint)]
+    )
+    job.store.save(f"blueprints/{blueprint.version}", blueprint)
+    status = "paused" if inventory.paused else "ready"
+    job.update("learn", stage="done", status=status, blueprint_version=blueprint.version)
+
+
+def _categories(groups: list[Group], origin: str, path: str) -> list[Category]:
+    site = re.sub(r"[^a-z0-9]+", "_", (host_of(origin).removeprefix("www.") + path).lower()).strip("_")
+    categories: dict[str, Category] = {}
+    for group in sorted(groups, key=lambda group: -group.url_count):
+        kind = content_type_named(group.verdict.content_type)
+        ending = "_" + (re.sub(r"[^a-z0-9]+", "_", kind.label.lower()).strip("_") or kind.name)[:30]
+        index_name = site[: MAX_NAME - len(ending)] + ending
+        empty = Category(
+            name=kind.label, content_type=kind.name, index_name=index_name, selected=kind.selected, groups=[]
+        )
+        categories.setdefault(kind.name, empty).groups.append(group)
+    return sorted(categories.values(), key=lambda category: (not category.selected, -category.url_count))
+
+
+def _sitemaps(job: Job) -> dict[str, list[str]]:
+    """Each family's own files, unless they are numbered: then next month there will be one more."""
+    shards = list(job.store.shards.all("sitemap-"))
+    tops = sorted(shard.urls[0] for shard in shards if shard.depth == 1 and shard.has_entries)
+    sitemaps = {}
+    for family, same in families_of(shards).items():
+        files = sorted(shard.urls[0] for shard in same)
+        may_grow = any(shard.depth > 1 and (shard.url_count >= 500 or len(same) > 1) for shard in same)
+        sitemaps[family] = (tops if may_grow and tops else files)[:MAX_SITEMAPS]
+    return sitemaps
+
+
+def _failed_trials(blueprint: Blueprint) -> list[Gap]:
+    return [
+        Gap(
+            kind="extractor",
+            reason=f"The extractor for {category.name} failed on a sample: {page.problem}.",
+            url=page.url,
+        )
+        for category, group in blueprint.owners().values()
+        for page in group.trial.pages
+        if page.problem and category.selected
+    ]

@@ -1,0 +1,118 @@
+"""The commands and their options. Each imports its work late, so that `--help` answers at once."""
+
+import math
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(
+    help="Type a domain; get a tested Algolia crawler and index for each kind of content on the site.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def _above_zero(value: float | None) -> float | None:
+    if value is not None and not 0 < value < math.inf:
+        raise typer.BadParameter("it must be a number above 0")
+    return value
+
+
+Url = Annotated[str, typer.Argument(metavar="URL", help="A domain. With a path, only that sub-tree counts.")]
+SessionId = Annotated[str, typer.Argument(metavar="SESSION", help="As `sessions` lists it.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
+Rate = Annotated[
+    float | None,
+    typer.Option(metavar="N", callback=_above_zero, help="Requests a second to one host.  [default: 8]"),
+]
+LinkMinutes = Annotated[
+    float, typer.Option(metavar="N", callback=_above_zero, help="Pause after following links for this long.")
+]
+
+
+@app.command()
+def discover(
+    url: Url, yes: Yes = False, json: Json = False, rate: Rate = None, link_minutes: LinkMinutes = 10
+) -> None:
+    """Find a site's kinds of content, and learn an extractor for each."""
+    from crawler_factory.cli.discovering import start
+
+    start(url, job="discover", yes=yes, as_json=json, rate=rate, link_seconds=link_minutes * 60)
+
+
+@app.command("map")
+def map_site(
+    url: Url,
+    sitemaps_only: Annotated[bool, typer.Option("--sitemaps-only", help="Follow no links.")] = False,
+    rate: Rate = None,
+    link_minutes: LinkMinutes = 10,
+) -> None:
+    """Print every URL of a site, one a line."""
+    from crawler_factory.cli.discovering import start
+
+    start(url, job="map", yes=True, rate=rate, sitemaps_only=sitemaps_only, link_seconds=link_minutes * 60)
+
+
+@app.command()
+def resume(session: SessionId, yes: Yes = False, json: Json = False) -> None:
+    """Go on with a session from where it stopped."""
+    from crawler_factory.cli.discovering import resume
+
+    resume(session, yes=yes, as_json=json)
+
+
+@app.command()
+def sessions(json: Json = False) -> None:
+    """List the sessions, newest first."""
+    from crawler_factory.cli.listing import list_sessions
+
+    list_sessions(as_json=json)
+
+
+@app.command()
+def urls(session: SessionId, json: Json = False) -> None:
+    """Print a session's URLs, each with its category."""
+    from crawler_factory.cli.listing import list_urls
+
+    list_urls(session, as_json=json)
+
+
+@app.command()
+def crawl(
+    session: SessionId,
+    json: Json = False,
+    rate: Rate = None,
+    limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="Stop after this many pages.")] = None,
+) -> None:
+    """Run the selected categories' extractors here, and print the records."""
+    from crawler_factory.cli.crawling import crawl
+
+    crawl(session, as_json=json, rate=rate, limit=limit)
+
+
+@app.command()
+def build(
+    session: SessionId,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only write the configs. Needs no account.")
+    ] = False,
+    yes: Yes = False,
+    json: Json = False,
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where --dry-run writes.")] = Path("crawlers"),
+) -> None:
+    """Make the Algolia config of each selected category's crawler."""
+    from crawler_factory.cli.building import build
+
+    build(session, dry_run=dry_run, as_json=json, out=out)
+
+
+@app.command()
+def demo(json: Json = False) -> None:
+    """Run the main job on a small sample site, served on this machine."""
+    from crawler_factory.cli.demonstrating import demo
+
+    demo(as_json=json)

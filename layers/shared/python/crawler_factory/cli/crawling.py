@@ -1,0 +1,40 @@
+"""`crawl`."""
+
+from crawler_factory.cli.opening import open_job
+from crawler_factory.cli.terminal import progress
+from crawler_factory.cli.text import counted, gap_lines, print_json_lines, printable, say
+from crawler_factory.crawl.run import Crawl, Crawled
+from crawler_factory.errors import CrawlerFactoryError
+from crawler_factory.models.gap import Gap, fold_gaps
+
+
+def crawl(session: str, *, as_json: bool, rate: float | None, limit: int | None) -> None:
+    with open_job(session) as job:
+        job.session.options.rate = rate or job.session.options.rate
+        pages = Crawl(job, limit)
+        if pages.resumed:
+            say("Going on with the crawl that was cut short.")
+        gaps: list[Gap] = []
+        read = records = 0
+        try:
+            with progress("Crawling") as bar:
+                for page in pages:
+                    read, records = read + 1, records + len(page.records)
+                    gaps = fold_gaps([*gaps, page.gap]) if page.gap else gaps
+                    if as_json:
+                        print_json_lines(page.records)
+                    elif page.records:
+                        print(_line(page))
+                    bar(read, pages.expected_pages, counted(records, "record"))
+        except KeyboardInterrupt:
+            say("", "Stopped, with progress saved. The same command goes on from here.")
+            raise
+        say(f"{counted(records, 'record')} from {counted(read, 'page')}.", *gap_lines(gaps))
+        if read and not records:
+            raise CrawlerFactoryError("No page gave a record.")
+
+
+def _line(page: Crawled) -> str:
+    first = page.records[0]
+    title = first.get("title") or (first.get("hierarchy") or {}).get("lvl1") or ""
+    return "\t".join(map(printable, (page.url, page.category, counted(len(page.records), "record"), title)))

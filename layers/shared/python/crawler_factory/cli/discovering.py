@@ -1,0 +1,72 @@
+"""`discover`, `map` and `resume`."""
+
+import sys
+from typing import Any
+
+import typer
+
+from crawler_factory.cli.exits import Exit
+from crawler_factory.cli.opening import open_job, open_ports
+from crawler_factory.cli.terminal import Terminal
+from crawler_factory.cli.text import counted, gap_lines, print_json, say
+from crawler_factory.errors import CrawlerFactoryError, StorageError
+from crawler_factory.job import Job
+from crawler_factory.local.ports import TENANT
+from crawler_factory.local.runner import run
+from crawler_factory.merge.inventory import Inventory
+from crawler_factory.models.session import DEFAULT_RATE, Options
+
+
+def start(url: str, *, yes: bool, as_json: bool = False, rate: float | None, **options: Any) -> None:
+    chosen = Options(rate=rate or DEFAULT_RATE, **options)
+    with Job.start(open_ports(), TENANT, url, chosen, at_keyboard=True) as job:
+        raise typer.Exit(carry_out(job, yes=yes, as_json=as_json))
+
+
+def resume(session: str, *, yes: bool, as_json: bool) -> None:
+    with open_job(session) as job:
+        raise typer.Exit(carry_out(job, yes=yes or job.session.options.job == "map", as_json=as_json))
+
+
+def carry_out(job: Job, *, yes: bool, as_json: bool) -> Exit:
+    """Take the session as far as it goes, and print its result."""
+    how_to_resume = f"Go on with: crawler-factory resume {job.session.id}"
+    try:
+        run(job, Terminal(asks=not yes))
+    except (KeyboardInterrupt, typer.Abort):
+        say("", f"Stopped, with progress saved. {how_to_resume}")
+        raise KeyboardInterrupt from None
+    except CrawlerFactoryError as error:
+        if isinstance(error, StorageError) or job.session.status != "failed":
+            error.add_note(how_to_resume)
+        raise
+    if job.session.status == "cancelled":
+        say("Cancelled.")
+        return Exit.FAILED
+    inventory = Inventory.of(job)
+    if job.session.options.job == "map":
+        _print_map(job, inventory)
+    else:
+        _print_blueprint(job, as_json)
+    return Exit.INCOMPLETE if any(gap.incomplete for gap in inventory.gaps) else Exit.DONE
+
+
+def _print_map(job: Job, inventory: Inventory) -> None:
+    for _, text in inventory.texts(job):
+        sys.stdout.buffer.write(text)
+    sys.stdout.flush()
+    size = ("At least " if inventory.paused else "") + counted(inventory.url_count, "URL")
+    say(f"{size} in session {job.session.id}. {inventory.coverage.in_words()}", *gap_lines(inventory.gaps))
+
+
+def _print_blueprint(job: Job, as_json: bool) -> None:
+    from crawler_factory.state.blueprints import latest_blueprint
+    from crawler_factory.summary import summary_of
+
+    summary = summary_of(latest_blueprint(job.store))
+    if as_json:
+        print_json(summary.model_dump(mode="json"))
+    else:
+        from crawler_factory.cli.blueprint_view import show_blueprint
+
+        show_blueprint(summary)

@@ -1,0 +1,83 @@
+"""`sessions` and `urls`."""
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from crawler_factory.addresses.kinds import is_document
+from crawler_factory.cli.opening import open_job, open_ports
+from crawler_factory.cli.text import print_json, print_json_lines, say
+from crawler_factory.job import Job, Ports
+from crawler_factory.local.ports import TENANT
+from crawler_factory.local.turns import is_running
+from crawler_factory.merge.inventory import Inventory
+from crawler_factory.models.session import Session
+from crawler_factory.state.store import sessions_of
+
+
+def list_sessions(*, as_json: bool) -> None:
+    ports = open_ports()
+    sessions = sorted(
+        sessions_of(ports.table, TENANT).all(), key=lambda session: session.created_at, reverse=True
+    )
+    rows = [
+        {
+            "session": session.id,
+            "url": session.url,
+            "status": _status(ports, session),
+            "job": session.options.job,
+        }
+        | session.model_dump(mode="json", include={"stage", "created_at", "url_count", "error"})
+        for session in sessions
+    ]
+    if as_json:
+        return print_json(rows)
+    if not rows:
+        return say("No sessions yet. Start one with: crawler-factory discover example.com")
+    print(f"{'Session':<10}{'Started':<18}{'Status':<13}{'URLs':>11}  Site")
+    for session, row in zip(sessions, rows, strict=True):
+        urls = "" if session.url_count is None else f"{session.url_count:,}"
+        print(
+            f"{session.id:<10}{session.created_at.astimezone():%Y-%m-%d %H:%M}  {row['status']:<13}{urls:>11}  {session.url}"
+        )
+
+
+def _status(ports: Ports, session: Session) -> str:
+    abandoned = session.status == "discovering" and not is_running(Job(ports, TENANT, session.id))
+    return "interrupted" if abandoned else session.status
+
+
+def list_urls(session: str, *, as_json: bool) -> None:
+    rows = _url_rows(open_job(session))
+    if as_json:
+        print_json_lines(rows)
+    else:
+        sys.stdout.writelines(f"{row['url']}\t{row['category'] or ''}\n" for row in rows)
+
+
+def _url_rows(job: Job) -> Iterator[dict[str, Any]]:
+    from crawler_factory.routing.router import Router
+    from crawler_factory.state.blueprints import latest_blueprint
+
+    inventory = Inventory.of(job)
+    blueprint = latest_blueprint(job.store) if job.session.blueprint_version else None
+    router = Router(blueprint.routes if blueprint else [])
+    labels = {
+        name: {
+            "category": category.name,
+            "content_type": category.content_type,
+            "confidence": group.verdict.confidence,
+        }
+        for name, (category, group) in (blueprint.owners() if blueprint else {}).items()
+    }
+    unlabelled = dict.fromkeys(("category", "content_type", "confidence"))
+    sources = inventory.sources(job)
+    for url, family in inventory.urls(job):
+        route = router.by_address(url, family)
+        label = labels[route.group] if route else unlabelled
+        yield {
+            "url": url,
+            **label,
+            "document": not route and is_document(url),
+            "found_by": sources(url, family),
+        }

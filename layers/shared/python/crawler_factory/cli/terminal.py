@@ -1,0 +1,94 @@
+"""Live progress and the pre-flight question."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import typer
+
+from crawler_factory.cli.text import counted, say
+from crawler_factory.deadline import NEVER
+from crawler_factory.errors import UsageError
+from crawler_factory.job import Job
+from crawler_factory.local.runner import Bar
+from crawler_factory.models.session import Preflight
+from crawler_factory.probe.first_touch import confirm
+
+LOG_EVERY_SECONDS = 10
+
+
+@contextmanager
+def progress(what: str) -> Iterator[Bar]:
+    """A bar on a terminal. In a log, a line now and then."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress, SpinnerColumn, TimeElapsedColumn
+
+        columns = (SpinnerColumn(), what, BarColumn(), "{task.description}", TimeElapsedColumn())
+        with Progress(
+            *columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()
+        ) as bars:
+            task = bars.add_task("", total=None)
+            yield lambda done, total, detail="": bars.update(
+                task, completed=done, total=total, description=detail
+            )
+        return
+    last = time.monotonic()
+
+    def log(done: int, total: int, detail: str = "") -> None:
+        nonlocal last
+        if time.monotonic() - last > LOG_EVERY_SECONDS:
+            last = time.monotonic()
+            say(f"{what}: {done:,} of {total:,}" + (f", {detail}" if detail else ""))
+
+    yield log
+
+
+@dataclass
+class Terminal:
+    asks: bool
+    progress = staticmethod(progress)
+
+    def decide(self, job: Job) -> None:
+        report = job.session.preflight
+        assert report, "set by the probe"
+        if job.session.options.job == "discover":
+            say(f"Session {job.session.id}: {job.session.scope[0].root}/", *_report_lines(report), "")
+        if not (self.asks and sys.stdin.isatty()):
+            return confirm(job, NEVER)
+        example = report.sections[0] if report.sections else "/docs"
+        while job.session.stage == "confirm":
+            question = f"Discover all, one sub-tree (type its path, such as {example}), or cancel?"
+            answer = typer.prompt(question, default="all", err=True).strip()
+            if answer.lower() in ("cancel", "c", "no", "n", "q"):
+                return job.update("confirm", status="cancelled")
+            try:
+                confirm(job, NEVER, subtree=None if answer.lower() in ("all", "a", "yes", "y") else answer)
+            except UsageError as error:
+                say(str(error))
+
+
+def _report_lines(report: Preflight) -> list[str]:
+    kind, urls = report.site_type, report.estimated_urls
+    rows = {
+        "Site type": f"{kind.name} ({kind.confidence:.2f}): {kind.because}",
+        "Sitemaps": f"{report.sitemap_count:,}, {counted(report.sitemap_depth, 'level')} deep"
+        if report.sitemap_count
+        else "none found, so links will be followed",
+        "URLs": "about " + " to ".join(f"{count:,}" for count in dict.fromkeys(urls))
+        if urls
+        else "not known yet",
+        "Languages": ", ".join(report.languages[:20]) or "none declared",
+        "Time": " to ".join(dict.fromkeys(map(_duration, report.estimated_seconds)))
+        + (f" (robots.txt asks for {report.crawl_delay:g} s between requests)" if report.crawl_delay else ""),
+        "Sections": ", ".join(report.sections),
+    }
+    return [f"  {label:<11}{value}" for label, value in rows.items() if value]
+
+
+def _duration(seconds: int) -> str:
+    if seconds < 120:
+        return f"{max(1, seconds)} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.0f} h"

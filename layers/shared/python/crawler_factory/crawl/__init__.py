@@ -1,0 +1,1 @@
+"""A crawl on this machine, with the very extractors that Algolia would run."""

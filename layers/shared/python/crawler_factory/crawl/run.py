@@ -1,0 +1,132 @@
+"""Fetches the selected categories' pages and extracts their records, a saved batch at a time."""
+
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
+from typing import Any
+
+from crawler_factory.addresses.kinds import without_index_file
+from crawler_factory.errors import ExtractorError
+from crawler_factory.extract.trial import problem_with
+from crawler_factory.fetching.limiter import AT_ONCE
+from crawler_factory.fetching.visits import visit
+from crawler_factory.job import Job
+from crawler_factory.merge.inventory import Inventory
+from crawler_factory.models.base import Model
+from crawler_factory.models.gap import Gap
+from crawler_factory.models.shard import digest
+from crawler_factory.routing.router import Router
+from crawler_factory.state.blueprints import latest_blueprint
+
+PAGES_A_BATCH = 25
+
+
+class Crawled(Model):
+    url: str
+    category: str | None = None
+    records: list[dict[str, Any]] = []
+    gap: Gap | None = None
+
+
+class Batch(Model):
+    pages: list[Crawled]
+
+
+class CrawlState(Model):
+    number: int = 0
+    blueprint_version: int = 0
+    limit: int | None = None
+    finished: bool = True
+
+
+class Crawl:
+    """Goes on with the last crawl if that was cut short and was of the same pages, or else starts anew."""
+
+    def __init__(self, job: Job, limit: int | None = None) -> None:
+        self._job = job
+        self._limit = limit
+        blueprint = latest_blueprint(job.store)
+        self._owners = blueprint.owners()
+        self._router = Router(blueprint.routes)
+        self._states = job.store.documents("crawl", CrawlState)
+        last = self._states.get("latest") or CrawlState()
+        self.resumed = not last.finished and (last.blueprint_version, last.limit) == (
+            blueprint.version,
+            limit,
+        )
+        number = last.number + (not self.resumed)
+        self._state = CrawlState(
+            number=number, blueprint_version=blueprint.version, limit=limit, finished=False
+        )
+        selected = sum(category.url_count for category in blueprint.categories if category.selected)
+        self.expected_pages = min(selected, limit or selected)
+
+    def __iter__(self) -> Iterator[Crawled]:
+        store, folder = self._job.store, f"crawls/{self._state.number}"
+        self._states.change("latest", lambda _: self._state, self._state)
+        urls, done = self._urls(), len(store.names(folder))
+        for number in range(done):
+            saved = store.must_load(f"{folder}/{number:08}", Batch).pages
+            deque(islice(urls, len(saved)), maxlen=0)
+            yield from saved
+        crawled = self._crawl_all(urls)
+        while pages := list(islice(crawled, PAGES_A_BATCH)):
+            store.save(f"{folder}/{done:08}", Batch(pages=pages))
+            done += 1
+            yield from pages
+        self._states.change("latest", lambda state: state.model_copy(update={"finished": True}))
+
+    def _urls(self) -> Iterator[str]:
+        inventory = Inventory.of(self._job).urls(self._job)
+        wanted = (
+            url
+            for url, _ in inventory
+            if any(self._owners[r.group][0].selected for r in self._router.choices(url))
+        )
+        return islice(wanted, self._limit)
+
+    def _crawl_all(self, urls: Iterator[str]) -> Iterator[Crawled]:
+        """In order, with only so many pages in hand that memory stays flat."""
+        pool = ThreadPoolExecutor(AT_ONCE)
+        window: deque[Future[Crawled]] = deque()
+        try:
+            for url in urls:
+                window.append(pool.submit(self._crawl_one, url))
+                if len(window) > 3 * AT_ONCE:
+                    yield window.popleft().result()
+            while window:
+                yield window.popleft().result()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _crawl_one(self, url: str) -> Crawled:
+        def skipped(kind: str, reason: str) -> Crawled:
+            return Crawled(url=url, gap=Gap(kind=kind, reason=reason, url=url))
+
+        seen = visit(self._job.fetcher, url)
+        facts, page = seen.facts, seen.page
+        if facts.problem:
+            return Crawled(url=url, gap=facts.as_gap())
+        if page is None or facts.refresh:
+            return skipped("not_a_page", "Skipped, as a redirect stub or not HTML.")
+        if facts.noindex:
+            return skipped("noindex", "Skipped, as marked noindex.")
+        route = self._router.by_page(page)
+        if route is None or not self._owners[route.group][0].selected:
+            return skipped("unselected", "Skipped, as it turned out to be in no selected category.")
+        claim = {digest(without_index_file(page.url)): digest(url)}
+        if facts.original(self._job.scope) or not self._job.store.claim(
+            f"crawled-{self._state.number}", claim
+        ):
+            return skipped("twin", "Skipped, as a copy of another page.")
+        category, group = self._owners[route.group]
+        try:
+            records = group.extractor.run(page)
+        except ExtractorError as error:
+            return skipped("extractor", str(error))
+        problem = problem_with(records)
+        gap = (
+            Gap(kind="extractor", reason=f"Extracted with a fault: {problem}.", url=url) if problem else None
+        )
+        return Crawled(url=url, category=category.name, records=records, gap=gap)

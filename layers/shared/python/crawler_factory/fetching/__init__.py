@@ -1,0 +1,1 @@
+"""Reading other people's sites: safely, politely, and within limits."""

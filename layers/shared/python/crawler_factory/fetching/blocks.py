@@ -1,0 +1,45 @@
+"""Telling a bot wall's page from the site's own."""
+
+import re
+from collections.abc import Mapping
+
+HEAD_BYTES = 32 * 1024
+
+# Marks that only the wall's own page has. Scripts that a wall also adds to real pages do not count.
+_WALLS = {
+    "Cloudflare": rb"window\._cf_chl_opt|cf-browser-verification|id=.cf-error-details",
+    "Imperva": rb"Incapsula incident ID|<title>Pardon Our Interruption",
+    "DataDome": rb"captcha-delivery\.com/[ci]\.js|geo\.captcha-delivery\.com",
+    "HUMAN": rb"id=.px-captcha",
+    "Akamai": rb"errors(?:\.|&#46;)edgesuite(?:\.|&#46;)net|sec-if-cpt-container",
+    "AWS WAF": rb"window\.gokuProps",
+    "Sucuri": rb"sucuri_cloudproxy_js|<title>Sucuri WebSite Firewall",
+    "F5": rb"The requested URL was rejected\. Please consult",
+    "Anubis": rb"id=.anubis_challenge",
+    "a bot wall": rb"(?i:<title>\s*(?:just a moment|attention required!? \| cloudflare|checking your browser[^<]{0,60}"
+    rb"|one moment, please|(?:please )?verify (?:that )?you are (?:a )?human|are you a (?:robot|human)"
+    rb"|human verification|ddos-guard|vercel security checkpoint)(?:\W|&hellip;){0,8}</title>)",
+}
+_MARKS = {wall: re.compile(marks) for wall, marks in _WALLS.items()}
+_DENIED = re.compile(
+    rb"<title>\s*(?:access denied|request (?:rejected|blocked)|403 forbidden)\W{0,4}</title>", re.I
+)
+_SHOWS_CODE = re.compile(rb"<(?:article|pre|code)[\s>]")
+
+
+def wall_in(status: int, headers: Mapping[str, str], head: bytes) -> str | None:
+    """The name of the wall that answered in the site's place, if one did."""
+    if headers.get("cf-mitigated") == "challenge":
+        return "Cloudflare"
+    if headers.get("x-amzn-waf-action") in ("challenge", "captcha"):
+        return "AWS WAF"
+    head = head[:HEAD_BYTES]
+    # Walls that answer 200 are small, and an article about them is not one.
+    if status == 200 and (len(head) == HEAD_BYTES or _SHOWS_CODE.search(head) or b"<loc>" in head):
+        return None
+    # Cloudflare's error page also reports a server that is down.
+    if status >= 500 and status != 503:
+        return None
+    if status == 200 and _DENIED.search(head):
+        return "a bot wall"
+    return next((wall for wall, marks in _MARKS.items() if marks.search(head)), None)

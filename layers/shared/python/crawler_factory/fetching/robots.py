@@ -1,0 +1,48 @@
+"""One origin's robots.txt, as it applies to one agent."""
+
+import re
+from functools import cached_property
+
+from protego import Protego
+
+from crawler_factory.addresses.normalise import normalise
+from crawler_factory.models.base import Model
+
+AGENT = "CrawlerFactory"
+USER_AGENT = f"{AGENT}/1.0 (maps a site to set up its search)"
+
+_STARTS_WITH_HOST = re.compile(r"(?:[\w-]+\.)+[A-Za-z]{2,}(?::\d+)?/|[\w.-]+:\d+/")
+
+
+class RobotsFile(Model):
+    url: str
+    """Where it was found, after redirects."""
+    status: int
+    text: str = ""
+
+
+class Robots:
+    def __init__(self, file: RobotsFile, agent: str = AGENT) -> None:
+        self.file = file
+        self._agent = agent
+        self._rules = Protego.parse(file.text)
+
+    def allows(self, url: str) -> bool:
+        return self._rules.can_fetch(url, self._agent)
+
+    @cached_property
+    def crawl_delay(self) -> float | None:
+        return self._rules.crawl_delay(self._agent)
+
+    @property
+    def sitemaps(self) -> list[str]:
+        scheme = self.file.url.partition(":")[0]
+        lines = (
+            f"{scheme}://{line}" if _STARTS_WITH_HOST.match(line) else line for line in self._rules.sitemaps
+        )
+        return list(dict.fromkeys(filter(None, (normalise(line, self.file.url) for line in lines))))
+
+    def patterns(self, directive: str) -> list[str]:
+        """The `allow` or `disallow` patterns of our group. Protego has no public way to list them."""
+        group = self._rules._get_matching_rule_set(self._agent)
+        return [rule.value._pattern for rule in group._rules if rule.field == directive] if group else []

@@ -1,0 +1,116 @@
+"""What every step is given: one session, and the ports that it runs on."""
+
+import secrets
+import threading
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import ValidationError
+
+from crawler_factory.addresses.normalise import origin_of
+from crawler_factory.addresses.scope import Scope
+from crawler_factory.addresses.typed import parse_typed
+from crawler_factory.errors import NotFoundError
+from crawler_factory.fetching.guard import Guard
+from crawler_factory.fetching.limits import Limits
+from crawler_factory.models.session import Options, Session, SessionRef, Stage
+from crawler_factory.state.ports import Blobs, Presence, Table
+from crawler_factory.state.store import SessionStore, sessions_of
+
+if TYPE_CHECKING:
+    from crawler_factory.fetching.fetcher import Fetcher
+    from crawler_factory.fetching.visits import SavedPages
+
+
+@dataclass(frozen=True)
+class Ports:
+    table: Table
+    blobs: Blobs
+    presence: Presence
+    guard: Guard = field(default_factory=Guard)
+    limits: Limits = field(default_factory=Limits)
+
+
+class Job:
+    def __init__(self, ports: Ports, tenant: str, session: str) -> None:
+        try:
+            ref = SessionRef(tenant=tenant, session=session)
+        except ValidationError:
+            raise NotFoundError(
+                f"{session[:80]!r} is not a session. `crawler-factory sessions` lists them."
+            ) from None
+        self.ports = ports
+        self.store = SessionStore(ports.table, ports.blobs, ref)
+        self.session = self.store.session()
+        self._fetcher: Fetcher | None = None
+        self._fetcher_lock = threading.Lock()
+
+    @classmethod
+    def start(
+        cls, ports: Ports, tenant: str, address: str, options: Options, *, at_keyboard: bool = False
+    ) -> Self:
+        """Save a new session. Only someone `at_keyboard` on this machine may name a private origin."""
+        typed = parse_typed(address)
+        while True:
+            session = Session(
+                id=secrets.token_hex(4),
+                url=typed.url,
+                scheme_typed=typed.scheme_typed,
+                trusted_origin=origin_of(typed.url) if at_keyboard and typed.names_a_machine else None,
+                created_at=datetime.now(UTC),
+                options=options,
+            )
+            if not sessions_of(ports.table, tenant).add({session.id: session}):
+                return cls(ports, tenant, session.id)
+
+    def update(self, only_at: Stage | None = None, /, **fields: Any) -> None:
+        self.session = self.store.update(only_at, **fields)
+
+    def reopen(self, stage: Stage) -> None:
+        """Take the walk further, and make its results afresh."""
+        self.update(
+            stage=stage, status="discovering", error=None, links_until=None, round=self.session.round + 1
+        )
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.session.scope)
+
+    @property
+    def results(self) -> str:
+        """The folder for what is made from the walk as it stands."""
+        return f"round-{self.session.round}"
+
+    @property
+    def fetcher(self) -> "Fetcher":
+        # Imported late, so that commands that only read state start sooner.
+        from crawler_factory.fetching.fetcher import Fetcher
+        from crawler_factory.fetching.limiter import Limiter
+        from crawler_factory.fetching.wire import Wire
+
+        with self._fetcher_lock:
+            if not self._fetcher:
+                ports = self.ports
+                guard = Guard(self.session.trusted_origin, ports.guard.allowed_networks, ports.guard.resolve)
+                limiter = Limiter(ports.table, ports.presence, ports.limits)
+                wire = Wire(guard, ports.limits)
+                self._fetcher = Fetcher(wire, limiter, ports.limits, self.store, self.session.options.rate)
+            return self._fetcher
+
+    @property
+    def pages(self) -> "SavedPages":
+        from crawler_factory.fetching.visits import SavedPages
+
+        return SavedPages(self.fetcher, self.store)
+
+    def close(self) -> None:
+        if self._fetcher:
+            self._fetcher.close()
+            self._fetcher = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,38 @@
+"""Families of sitemaps. post-sitemap.xml and post-sitemap2.xml list one kind of page, and say which."""
+
+import re
+from collections import Counter
+
+from crawler_factory.addresses.languages import is_language
+from crawler_factory.models.shard import Shard
+
+UNLISTED = "(links)"
+"""The family of the URLs that no sitemap lists."""
+GENERAL = "sitemap.xml"
+MOST_FAMILIES = 30
+
+
+def _name(url: str) -> str:
+    file = url.partition("?")[0].rstrip("/").rpartition("/")[2].lower()
+    words = re.split(r"[-.]|(?<=sitemap)_|_(?=sitemap|\d)", re.sub(r"\b[0-9a-f]{8,}\b", "", file))
+    bare = (word.strip("0123456789_") for word in words)
+    return (
+        "-".join(word for word in bare if word not in ("", "xml", "gz", "txt") and not is_language(word))
+        + ".xml"
+    )
+
+
+def families_of(shards: list[Shard]) -> dict[str, list[Shard]]:
+    """The smallest first, since a URL listed twice is best described by the more particular sitemap."""
+    names = {
+        shard.id: _name(shard.urls[0]) for shard in shards if shard.kind == "sitemap" and shard.url_count
+    }
+    sizes: Counter[str] = Counter()
+    for shard in shards:
+        if shard.id in names:
+            sizes[names[shard.id]] += shard.url_count
+    families: dict[str, list[Shard]] = {name: [] for name, _ in reversed(sizes.most_common(MOST_FAMILIES))}
+    for shard in shards:
+        if shard.id in names:
+            families.setdefault(names[shard.id] if names[shard.id] in families else GENERAL, []).append(shard)
+    return families

@@ -1,0 +1,170 @@
+"""The three steps that turn the walk's shards into the inventory and its census."""
+
+import math
+
+from crawler_factory.errors import CrawlerFactoryError
+from crawler_factory.job import Job
+from crawler_factory.merge.census import Census, add_up, by_area, take_census
+from crawler_factory.merge.families import UNLISTED, families_of
+from crawler_factory.merge.inventory import FoundBy, Inventory
+from crawler_factory.merge.tree import PathTree
+from crawler_factory.models.base import Model
+from crawler_factory.models.coverage import Coverage, SourceReport
+from crawler_factory.models.gap import Gap, fold_gaps
+from crawler_factory.models.shard import Part, Shard
+from crawler_factory.walk.parts import BUCKETS, read_part, write_part
+
+URLS_A_PARTITION = 130_000
+TREE_SAMPLE = 12_000
+"""URLs that the tree is grown from. Any that it then has no place for grow it further."""
+
+
+class MergePlan(Model):
+    partitions: int
+    parts: dict[str, list[str]]
+    """By family."""
+    trees: list[PathTree]
+    paused: bool
+    coverage: Coverage
+    gaps: list[Gap]
+
+
+class Merged(Model):
+    url_count: int
+    files: list[tuple[str, str]]
+    census: Census
+
+
+class Grouping(Model):
+    trees: list[PathTree]
+    census: Census
+
+
+def plan_merge(job: Job) -> int:
+    """Returns the number of partitions."""
+    if plan := job.store.load(f"{job.results}/merge-plan", MergePlan):
+        return plan.partitions
+    shards = list(job.store.shards.all())
+    parts = {
+        family: [part for shard in same for part in shard.parts]
+        for family, same in families_of(shards).items()
+    }
+    gaps = [
+        *job.session.gaps,
+        *(gap for shard in shards for each in (shard, *shard.parts) for gap in each.gaps),
+    ]
+    coverage = Coverage(level="low", sources=[SourceReport.of_sitemaps(shards)])
+    if not job.session.options.sitemaps_only:
+        from crawler_factory.walk.findings import gather_findings
+
+        findings = gather_findings(job, shards)
+        job.store.save(f"{job.results}/found-by", FoundBy(urls=findings.found_by))
+        write_part(job.store, job.results, findings.unlisted)
+        parts[UNLISTED] = [Part(name=job.results, entries=0, urls=len(findings.unlisted))]
+        coverage, gaps = findings.coverage, gaps + findings.gaps
+    gaps += _pause(shards)
+    total = sum(part.urls for same in parts.values() for part in same)
+    plan = MergePlan(
+        partitions=min(BUCKETS, max(1, math.ceil(total / URLS_A_PARTITION))),
+        parts={family: [part.name for part in same if part.urls] for family, same in parts.items()},
+        trees=_grow_trees(job, parts) if job.session.options.job == "discover" else [],
+        paused=any(shard.state == "pending" for shard in shards),
+        coverage=coverage,
+        gaps=fold_gaps(gaps),
+    )
+    job.store.save(f"{job.results}/merge-plan", plan)
+    return plan.partitions
+
+
+def merge_partition(job: Job, partition: int) -> None:
+    """De-duplicate one range of hash buckets exactly, and count what is in it."""
+    name = f"{job.results}/merged-{partition}"
+    if job.store.read(f"{name}.json", 0, 1):
+        return
+    plan = job.store.must_load(f"{job.results}/merge-plan", MergePlan)
+    buckets = range(BUCKETS * partition // plan.partitions, BUCKETS * (partition + 1) // plan.partitions)
+    seen: dict[str, None] = {}
+    families, files = {}, []
+    for family, parts in plan.parts.items():
+        known = len(seen)
+        for part in parts:
+            seen.update(dict.fromkeys(read_part(job.store, part, buckets)))
+        if urls := list(seen)[known:]:
+            families[family] = sorted(urls) if plan.partitions == 1 else urls
+            files.append((family, f"{name}-{len(files)}.txt"))
+            job.store.write(files[-1][1], "\n".join([*families[family], ""]).encode())
+    census = take_census(plan.trees, families) if plan.trees else Census()
+    job.store.save(name, Merged(url_count=len(seen), files=files, census=census))
+
+
+def finish_merge(job: Job) -> None:
+    plan = job.store.must_load(f"{job.results}/merge-plan", MergePlan)
+    merged = [
+        job.store.must_load(f"{job.results}/merged-{index}", Merged) for index in range(plan.partitions)
+    ]
+    inventory = Inventory(
+        url_count=sum(each.url_count for each in merged),
+        files=[file for each in merged for file in each.files],
+        paused=plan.paused,
+        coverage=plan.coverage,
+        gaps=plan.gaps,
+    )
+    if not inventory.url_count and not plan.paused:
+        raise _nothing_found(job, inventory)
+    job.store.save(f"{job.results}/inventory", inventory)
+    if job.session.options.job == "map":
+        job.update(
+            "merge", stage="done", status="paused" if plan.paused else "mapped", url_count=inventory.url_count
+        )
+        return
+    census = add_up(each.census for each in merged)
+    strays, census.strays = census.strays, {}
+    for tree, urls in by_area(plan.trees, [url for same in strays.values() for url in same]).items():
+        plan.trees[tree].grow(urls)
+    census = add_up([census, take_census(plan.trees, strays)])
+    job.store.save(f"{job.results}/grouping", Grouping(trees=plan.trees, census=census))
+    job.update("merge", stage="classify", url_count=inventory.url_count)
+
+
+def _pause(shards: list[Shard]) -> list[Gap]:
+    waiting = [url for shard in shards if shard.state == "pending" for url in shard.urls]
+    reason = "The time for following links ran out with links still to read. `resume` goes on."
+    return (
+        [Gap(kind="paused", reason=reason, url=waiting[0], count=len(waiting), incomplete=True)]
+        if waiting
+        else []
+    )
+
+
+def _grow_trees(job: Job, parts: dict[str, list[Part]]) -> list[PathTree]:
+    from crawler_factory.addresses.kinds import is_document
+    from crawler_factory.content_types import content_types
+
+    sample: list[str] = []
+    for same in parts.values():
+        total = sum(part.urls for part in same)
+        # Hash buckets are a fair sample. Of a huge site even one is too many, so parts are skipped too.
+        share = max(2000, TREE_SAMPLE // len(parts)) / max(1, total)
+        buckets = range(min(BUCKETS, math.ceil(BUCKETS * share)))
+        for part in same[:: max(1, int(1 / (BUCKETS * share)))]:
+            sample += [url for url in read_part(job.store, part.name, buckets) if not is_document(url)]
+    telling = {
+        name
+        for kind in content_types().values()
+        for name in kind.signals.url_names | kind.signals.url_sections
+    }
+    telling |= {"page", *(name.replace("-", "_") for name in telling)}
+    empty = [PathTree(area=area) for area in job.session.scope]
+    urls = by_area(empty, sorted(set(sample)))
+    return [PathTree.of(tree.area, urls.get(place, []), telling) for place, tree in enumerate(empty)]
+
+
+def _nothing_found(job: Job, inventory: Inventory) -> CrawlerFactoryError:
+    root = job.session.scope[0].root + "/"
+    if inventory.gaps:
+        why = inventory.gaps[0].reason + (f" ({inventory.gaps[0].url})" if inventory.gaps[0].url else "")
+    elif job.session.options.sitemaps_only:
+        why = "No sitemap lists any. Leave out --sitemaps-only to follow links."
+    else:
+        why = "No sitemap lists any, and the address leads to no HTML page that may be indexed."
+    return CrawlerFactoryError(f"Found no pages at {root}. Check the address.\n{why}")

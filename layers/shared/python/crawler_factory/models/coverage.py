@@ -1,0 +1,41 @@
+"""How much of the site the walk is likely to have seen."""
+
+from typing import Literal
+
+from crawler_factory.models.base import Model
+from crawler_factory.models.session import Source
+from crawler_factory.models.shard import Shard
+
+SourceState = Literal["worked", "partial", "none", "blocked", "failed", "skipped"]
+
+
+class SourceReport(Model):
+    source: Source
+    state: SourceState
+    urls: int = 0
+
+    @classmethod
+    def of_sitemaps(cls, shards: list[Shard]) -> "SourceReport":
+        urls = sum(shard.url_count for shard in shards)
+        failed = any(shard.state == "failed" for shard in shards)
+        state: SourceState = "partial" if failed else "worked"
+        if not urls:
+            blocked = any(gap.kind == "blocked" for shard in shards for gap in shard.gaps)
+            state = "blocked" if blocked else "failed" if failed else "none"
+        return cls(source="sitemaps", state=state, urls=urls)
+
+
+class Coverage(Model):
+    level: Literal["high", "medium", "low"]
+    sitemap_share: float | None = None
+    """The share of the linked pages that the sitemaps list."""
+    sources: list[SourceReport]
+
+    def in_words(self) -> str:
+        share = (
+            ""
+            if self.sitemap_share is None
+            else f" The sitemaps list {self.sitemap_share:.0%} of linked pages."
+        )
+        states = ", ".join(f"{report.source} {report.state}" for report in self.sources)
+        return f"Coverage is {self.level}: {states}.{share}"

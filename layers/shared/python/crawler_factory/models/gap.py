@@ -1,0 +1,29 @@
+"""Something that could not be seen, with the reason."""
+
+from collections.abc import Iterable
+
+from crawler_factory.models.base import Model
+
+
+class Gap(Model):
+    kind: str
+    reason: str
+    url: str | None = None
+    """Where it happened; one example when `count` is more than one."""
+    count: int = 1
+    pattern: str | None = None
+    """For an endless URL space, its outline, which the crawlers must keep out of too."""
+    incomplete: bool = False
+    """Whether the inventory may lack URLs that the site declared. This is what exit code 3 means."""
+
+
+def fold_gaps(gaps: Iterable[Gap]) -> list[Gap]:
+    """One gap for each cause, the gravest first."""
+    folded: dict[tuple[str, str, bool], Gap] = {}
+    for gap in gaps:
+        cause = (gap.kind, gap.reason, gap.incomplete)
+        if cause in folded:
+            folded[cause].count += gap.count
+        else:
+            folded[cause] = gap.model_copy()
+    return sorted(folded.values(), key=lambda gap: (not gap.incomplete, gap.kind, -gap.count))

@@ -1,0 +1,86 @@
+"""One discovery of one site: what was asked for, and how far it has got."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from crawler_factory.models.base import Model
+from crawler_factory.models.gap import Gap
+from crawler_factory.models.verdict import SiteType
+
+DEFAULT_RATE = 8.0
+DEFAULT_LINK_SECONDS = 600.0
+
+Stage = Literal["probe", "confirm", "sitemaps", "survey", "links", "merge", "classify", "learn", "done"]
+Status = Literal["discovering", "mapped", "ready", "paused", "failed", "cancelled"]
+Source = Literal["sitemaps", "navigation", "links", "archives", "seeds"]
+
+
+class SessionRef(Model):
+    tenant: str = Field(pattern=r"^[A-Za-z0-9][\w.-]{0,63}$")
+    session: str = Field(pattern=r"^[a-z0-9][a-z0-9-]{0,63}$")
+
+
+class Options(Model):
+    job: Literal["discover", "map"] = "discover"
+    rate: float = Field(DEFAULT_RATE, gt=0, allow_inf_nan=False)
+    """Requests a second to one host."""
+    sitemaps_only: bool = False
+    link_seconds: float = Field(DEFAULT_LINK_SECONDS, gt=0, allow_inf_nan=False)
+    """How long links are followed before the session pauses."""
+
+
+class Area(Model):
+    """One entry of the scope: an origin, and the sub-tree of it that counts."""
+
+    origin: str
+    path: str = ""
+    """No trailing slash, so it is empty for the whole origin."""
+
+    @property
+    def root(self) -> str:
+        return self.origin + self.path
+
+
+class Preflight(Model):
+    site_type: SiteType
+    sitemap_depth: int
+    sitemap_count: int
+    estimated_urls: tuple[int, int] | None
+    """Low and high. With no sitemap there is nothing to estimate from."""
+    estimated_seconds: tuple[int, int]
+    languages: list[str]
+    sections: list[str]
+    """Top-level paths seen so far, to choose a sub-tree from."""
+    subdomains: list[str]
+    crawl_delay: float | None
+
+
+class Session(Model):
+    format: Literal[1] = 1
+    """The version of this record and of everything stored under the session."""
+    id: str
+    url: str
+    """The address that was typed, tidied."""
+    scheme_typed: bool = True
+    trusted_origin: str | None = None
+    """A private origin that the user typed on the command line, and so may be fetched."""
+    created_at: datetime
+    options: Options
+    stage: Stage = "probe"
+    status: Status = "discovering"
+    error: str | None = None
+    home: str | None = None
+    """Where the typed address led."""
+    scope: list[Area] = []
+    language_roots: list[str] = []
+    preflight: Preflight | None = None
+    gaps: list[Gap] = []
+    """Those of first touch. Later steps keep theirs with their results."""
+    links_until: float | None = None
+    """When the time budget for following links runs out."""
+    round: int = 1
+    """Goes up when a finished walk is taken further, so that its results are made afresh."""
+    url_count: int | None = None
+    blueprint_version: int = 0

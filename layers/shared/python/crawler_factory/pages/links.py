@@ -1,0 +1,52 @@
+"""The links on a page."""
+
+from typing import Literal
+
+from crawler_factory.addresses.normalise import normalise
+from crawler_factory.models.base import Model
+from crawler_factory.pages.head import base_of
+from crawler_factory.pages.page import Page
+
+_FOLLOWED = ":not([rel~=nofollow i])"
+_LINKS = f"a[href]{_FOLLOWED}, area[href]{_FOLLOWED}, link[rel~=next i][href], frame[src]"
+_MENUS: dict[Literal["footer", "navigation"], str] = {
+    "footer": "footer, [role=contentinfo], #footer, .footer, .site-footer",
+    "navigation": "nav, header, [role=navigation], [role=banner], #nav, #menu, #header, .nav, .navbar, .menu",
+}
+
+
+class MenuLink(Model):
+    url: str
+    label: str
+    place: Literal["navigation", "footer"]
+    position: int
+    """Its order within that place, from 1."""
+
+
+def links_on(page: Page) -> list[str]:
+    """The distinct web addresses that the page links to and does not mark `nofollow`, in page order."""
+    base = base_of(page)
+    targets = dict.fromkeys(
+        (node.attrs.get("href") or node.attrs.get("src") or "").partition("#")[0]
+        for node in page.tree.css(_LINKS)
+    )
+    return list(dict.fromkeys(filter(None, (normalise(target, base) for target in targets if target))))
+
+
+def menu_links(page: Page) -> list[MenuLink]:
+    base = base_of(page)
+    taken: set[int] = set()
+    menus: dict[str, list[MenuLink]] = {}
+    for place, containers in _MENUS.items():  # The footer first, since it often holds a `nav`.
+        labels: dict[str, str] = {}
+        for node in page.tree.css(f":is({containers}) a[href]{_FOLLOWED}"):
+            href = node.attrs.get("href") or "#"
+            if node.mem_id not in taken and not href.startswith("#") and (url := normalise(href, base)):
+                label = " ".join(node.text(separator=" ").split()) or node.attrs.get("aria-label") or ""
+                labels[url] = labels.get(url) or label[:120]
+            taken.add(node.mem_id)
+        menus[place] = [
+            MenuLink(url=url, label=label, place=place, position=position)
+            for position, (url, label) in enumerate(labels.items(), 1)
+        ]
+    return menus["navigation"] + menus["footer"]

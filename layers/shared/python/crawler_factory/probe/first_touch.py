@@ -1,0 +1,111 @@
+"""The probe step, and the person's answer to its report."""
+
+from crawler_factory.addresses.languages import language_root
+from crawler_factory.addresses.normalise import normalise, path_of
+from crawler_factory.addresses.scope import Scope
+from crawler_factory.deadline import Deadline
+from crawler_factory.errors import UsageError
+from crawler_factory.fetching.errors import FetchError
+from crawler_factory.job import Job
+from crawler_factory.models.gap import Gap
+from crawler_factory.models.session import Area
+from crawler_factory.models.shard import Shard
+from crawler_factory.pages.head import alternates
+from crawler_factory.pages.links import links_on
+from crawler_factory.probe.landing import land
+from crawler_factory.probe.preflight import preflight
+from crawler_factory.walk.guesses import OTHER_NAMES, USUAL_NAME, folders_to_try
+from crawler_factory.walk.leases import enqueue
+from crawler_factory.walk.shards import walk_shard
+
+GLIMPSED_SITEMAPS = 6
+
+
+def probe(job: Job, deadline: Deadline) -> None:
+    """Find the real origin and the sitemaps, and leave the session waiting with a pre-flight report."""
+    if job.session.stage != "probe":
+        return
+    home, area = land(job)
+    links = [*alternates(home.page).values(), *links_on(home.page)] if home.page else []
+    roots = {language_root(url) for url in [home.facts.url, *links] if Scope([area]).on_site(url)}
+    job.update("probe", home=home.facts.url, scope=[area], language_roots=sorted(filter(None, roots)))
+    _find_sitemaps(job, area, deadline)
+    _glimpse_sitemaps(job, deadline)
+    job.update("probe", stage="confirm", preflight=preflight(job, home, links))
+
+
+def confirm(job: Job, deadline: Deadline, *, subtree: str | None = None) -> None:
+    """Accept the pre-flight report, for everything or for one sub-tree."""
+    if job.session.stage != "confirm":
+        return
+    first = job.session.scope[0]
+    if subtree:
+        url = job.scope.admit(normalise(subtree, first.root + "/") or "")
+        if not url:
+            raise UsageError(f"{subtree!r} is not a path inside {first.root}/.")
+        area = Area(origin=first.origin, path=path_of(url).rstrip("/"))
+        _change_scope(job, [area], url, deadline)
+    job.update("confirm", stage="sitemaps")
+
+
+def _change_scope(job: Job, scope: list[Area], home: str, deadline: Deadline) -> None:
+    # The sitemaps read so far were screened for the old scope.
+    for shard in job.store.shards.all("sitemap-"):
+        if shard.parts:
+            job.store.shards.change(
+                shard.id, lambda old: old.model_copy(update={"state": "pending", "parts": []})
+            )
+    job.update("confirm", scope=scope, home=home)
+    gaps = []
+    for area in scope:
+        try:
+            _find_sitemaps(job, area, deadline)
+        except FetchError as error:
+            gaps.append(
+                Gap(
+                    kind="origin",
+                    reason=f"An origin could not be read: {error}.",
+                    url=area.origin,
+                    incomplete=True,
+                )
+            )
+    job.update("confirm", gaps=gaps)
+
+
+def _find_sitemaps(job: Job, area: Area, deadline: Deadline) -> None:
+    def is_there(url: str) -> bool:
+        enqueue(job, [Shard.of_sitemap(url, "guessed")])
+        return _has_entries(job, url, deadline)
+
+    declared = [job.scope.on_site(url) or url for url in job.fetcher.robots(area.origin).sitemaps]
+    declared = [url for url in declared if not url.endswith("/robots.txt")]
+    enqueue(job, [Shard.of_sitemap(url, "declared") for url in declared])
+    found = any(_has_entries(job, url, deadline) for url in declared[:GLIMPSED_SITEMAPS])
+    typed_file = job.session.url if job.session.url.endswith((".xml", ".xml.gz")) else None
+    folders = folders_to_try(area.root)
+    usual = [*filter(None, [typed_file]), *(f"{folder}/{USUAL_NAME}" for folder in folders)]
+    if found:
+        # robots.txt may declare only a news sitemap. The walk looks in the usual places as well.
+        enqueue(job, [Shard.of_sitemap(url, "guessed") for url in usual])
+    elif not sum(map(is_there, usual)):
+        any(
+            is_there(f"{folder}/{name}")
+            for name in OTHER_NAMES
+            for folder in dict.fromkeys([area.root, area.origin])
+        )
+
+
+def _has_entries(job: Job, url: str, deadline: Deadline) -> bool:
+    walk_shard(job, Shard.sitemap_id(url), deadline)
+    shard = job.store.shards.get(Shard.sitemap_id(url))
+    return bool(shard and shard.has_entries)
+
+
+def _glimpse_sitemaps(job: Job, deadline: Deadline) -> None:
+    """Go down the indexes as far as a first file of pages, for an estimate. The walk keeps all of this."""
+    for _ in range(GLIMPSED_SITEMAPS):
+        shards = list(job.store.shards.all("sitemap-"))
+        pending = [shard for shard in shards if shard.state == "pending" and shard.vouched_for]
+        if not pending or deadline.passed or any(shard.parts for shard in shards):
+            return
+        walk_shard(job, max(pending, key=lambda shard: shard.depth).id, deadline)

@@ -1,0 +1,81 @@
+"""Follows the typed address to the site's real origin, and explains it when that fails."""
+
+from crawler_factory.addresses.languages import is_language
+from crawler_factory.addresses.normalise import host_of, origin_of, path_of
+from crawler_factory.addresses.scope import site_name
+from crawler_factory.errors import CrawlerFactoryError
+from crawler_factory.fetching.errors import FetchError
+from crawler_factory.fetching.robots import AGENT
+from crawler_factory.fetching.visits import Visit
+from crawler_factory.job import Job
+from crawler_factory.models.session import Area
+
+_ADVICE = {
+    "unknown_host": "Check the spelling, and that this machine is online.",
+    "refused": "Check the address and the port, and that the site is up.",
+    "tls": "Have the certificate mended, or type the address with http:// if the site has no TLS.",
+    "private_address": "To crawl a private network, name it in CRAWLER_FACTORY_ALLOW_NETWORKS.",
+    "robots_unreadable": "Until it answers, nothing may be crawled (RFC 9309). Try again later.",
+    "redirect": "Type the address at which the site really answers.",
+    "robots": f"Its owner can let us in with `User-agent: {AGENT}` and `Allow: /`.",
+    "blocked": f"Ask its owner to let the agent {AGENT} through.",
+}
+
+
+class UnreachableError(CrawlerFactoryError):
+    @classmethod
+    def at(cls, url: str, cause: str, reason: str) -> "UnreachableError":
+        return cls(f"Cannot crawl {url}: {reason}.\n{_ADVICE.get(cause, 'Try again later.')}")
+
+
+def land(job: Job) -> tuple[Visit, Area]:
+    """The home page, which may be dead, and the sub-tree that the typed address stands for."""
+    url = _answering_address(job)
+    home = job.pages.visit(url)
+    facts = home.facts
+    if facts.cause == "robots":
+        robots = job.fetcher.robots(origin_of(facts.url))
+        if not robots.patterns("allow") and not robots.allows(f"{_area(url, facts.url).root}/any-page"):
+            raise UnreachableError.at(facts.url, "robots", "its robots.txt closes it to crawlers")
+    elif facts.refused:
+        raise UnreachableError.at(url, "blocked", facts.problem or "")
+    elif facts.cause not in (None, "status", "too_large", "too_slow"):
+        raise UnreachableError.at(facts.url, facts.cause or "", facts.problem or "")
+    return home, _area(url, facts.url)
+
+
+def _answering_address(job: Job) -> str:
+    """With no scheme typed, a site that has no https at all is tried on http, as a browser would."""
+    url = job.session.url
+    options = [url] if job.session.scheme_typed else [url, url.replace("https://", "http://", 1)]
+    errors = []
+    for option in dict.fromkeys(options):
+        try:
+            job.fetcher.robots(origin_of(option))
+        except FetchError as error:
+            errors.append(error)
+            if error.cause not in ("refused", "timeout") and "wrong version" not in error.reason:
+                break
+        else:
+            return option
+    raise UnreachableError.at(url, errors[0].cause, errors[0].reason)
+
+
+def _area(typed: str, landed: str) -> Area:
+    wanted, reached = _folder(typed), _folder(landed)
+    same_site = site_name(host_of(typed)) == site_name(host_of(landed))
+    if (same_site and not wanted) or (f"{reached}/".startswith(f"{wanted}/") and wanted):
+        return Area(origin=origin_of(landed), path=wanted)
+    # The sub-tree has moved. A language that the server chose for us is no part of what was asked for.
+    head, _, last = reached.rpartition("/")
+    return Area(origin=origin_of(landed), path=head if is_language(last) else reached)
+
+
+def _folder(url: str) -> str:
+    """A file such as /docs/index.html stands for its folder."""
+    folder, _, name = path_of(url).rpartition("/")
+    return (
+        folder
+        if not name or name.endswith((".html", ".htm", ".php", ".aspx", ".xml", ".txt", ".gz"))
+        else f"{folder}/{name}"
+    )

@@ -1,0 +1,1 @@
+"""Where progress is kept. Steps see only the ports; each has a local and an AWS adapter."""

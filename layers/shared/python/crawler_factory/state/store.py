@@ -1,0 +1,87 @@
+"""Everything stored under one session. Every key starts with the tenant."""
+
+from typing import Any, TypeVar
+
+from crawler_factory.errors import NotFoundError, StorageError
+from crawler_factory.models.base import Model
+from crawler_factory.models.session import Session, SessionRef, Stage
+from crawler_factory.models.shard import Shard
+from crawler_factory.state.documents import Documents
+from crawler_factory.state.ports import Blobs, Table
+
+M = TypeVar("M", bound=Model)
+
+
+class _Count(Model):
+    count: int = 0
+
+
+def sessions_of(table: Table, tenant: str) -> Documents[Session]:
+    return Documents(table, f"{tenant}/sessions", Session)
+
+
+class SessionStore:
+    def __init__(self, table: Table, blobs: Blobs, ref: SessionRef) -> None:
+        self.ref = ref
+        self._table = table
+        self._blobs = blobs
+        self._root = f"{ref.tenant}/sessions/{ref.session}"
+        self._sessions = sessions_of(table, ref.tenant)
+        self.shards = self.documents("shards", Shard)
+
+    def session(self) -> Session:
+        if session := self._sessions.get(self.ref.session):
+            return session
+        raise NotFoundError(
+            f"There is no session {self.ref.session!r}. `crawler-factory sessions` lists them."
+        )
+
+    def update(self, only_at: Stage | None = None, /, **fields: Any) -> Session:
+        """Change the session. With `only_at`, a step that is run late or twice changes nothing."""
+
+        def apply(session: Session) -> Session | None:
+            return session.model_copy(update=fields) if only_at in (None, session.stage) else None
+
+        return self._sessions.change(self.ref.session, apply) or self.session()
+
+    def documents(self, name: str, model: type[M]) -> Documents[M]:
+        return Documents(self._table, f"{self._root}/{name}", model)
+
+    def claim(self, name: str, claims: dict[str, str]) -> set[str]:
+        """The keys won: those that nobody had, or that the same claimant took in an earlier attempt."""
+        held = self._table.add(f"{self._root}/{name}", claims)
+        return {key for key, claimant in claims.items() if held.get(key, claimant) == claimant}
+
+    def count(self, name: str, add: int = 0) -> int:
+        counts = self.documents("counts", _Count)
+        total = (
+            counts.change(name, lambda old: _Count(count=old.count + add), _Count())
+            if add
+            else counts.get(name)
+        )
+        return total.count if total else 0
+
+    def write(self, name: str, data: bytes) -> None:
+        self._blobs.put(f"{self._root}/{name}", data)
+
+    def read(self, name: str, start: int = 0, end: int | None = None) -> bytes | None:
+        return self._blobs.get(f"{self._root}/{name}", start, end)
+
+    def must_read(self, name: str, start: int = 0, end: int | None = None) -> bytes:
+        data = self.read(name, start, end)
+        if data is None:
+            raise StorageError(f"{self._root}/{name}", "it is missing")
+        return data
+
+    def names(self, folder: str) -> list[str]:
+        return self._blobs.keys(f"{self._root}/{folder}")
+
+    def save(self, name: str, document: Model) -> None:
+        self.write(f"{name}.json", document.model_dump_json().encode())
+
+    def load(self, name: str, model: type[M]) -> M | None:
+        data = self.read(f"{name}.json")
+        return None if data is None else model.model_validate_json(data)
+
+    def must_load(self, name: str, model: type[M]) -> M:
+        return model.model_validate_json(self.must_read(f"{name}.json"))

@@ -1,0 +1,106 @@
+"""A blueprint as people and their programs read it."""
+
+from typing import Any
+
+from crawler_factory.extract.trial import FieldReport, PageTrial
+from crawler_factory.models.base import Model
+from crawler_factory.models.blueprint import Blueprint, Category
+from crawler_factory.models.coverage import Coverage
+from crawler_factory.models.gap import Gap
+from crawler_factory.models.verdict import Light, Vote
+from crawler_factory.routing.actions import Action, actions_of
+from crawler_factory.routing.globs import globs_of
+
+
+class GroupSummary(Model):
+    id: str
+    url_count: int
+    confidence: float
+    votes: list[Vote]
+    sample_urls: list[str]
+    extractor: str
+    fields: list[FieldReport]
+    tests: list[PageTrial]
+    held_out: bool
+
+
+class CategorySummary(Model):
+    name: str
+    content_type: str
+    confidence: float
+    light: Light
+    url_count: int
+    selected: bool
+    index_name: str
+    patterns: list[str]
+    excluded: list[str]
+    """What the patterns match but another category has."""
+    selectors: list[str]
+    votes: list[Vote]
+    """Those on its largest group."""
+    sample_record: dict[str, Any] | None
+    groups: list[GroupSummary]
+
+
+class Summary(Model):
+    session: str
+    version: int
+    site: str
+    site_type: str
+    site_type_confidence: float
+    site_type_because: str
+    languages: list[str]
+    url_count: int
+    document_count: int
+    paused: bool
+    categories: list[CategorySummary]
+    coverage: Coverage
+    gaps: list[Gap]
+    agent_slot: dict[str, str] | None
+
+
+def summary_of(blueprint: Blueprint) -> Summary:
+    actions = actions_of(blueprint.routes)
+    return Summary(
+        **blueprint.model_dump(include=set(Summary.model_fields) - {"site_type", "categories"}),
+        site_type=blueprint.site_type.name,
+        site_type_confidence=blueprint.site_type.confidence,
+        site_type_because=blueprint.site_type.because,
+        categories=[_category(category, actions) for category in blueprint.categories],
+    )
+
+
+def _category(category: Category, all_actions: list[Action]) -> CategorySummary:
+    actions = [action for action in all_actions if any(action.group == group.id for group in category.groups)]
+    patterns = [pattern for action in actions for pattern in action.patterns]
+    tests = [page for group in category.groups for page in group.trial.pages]
+    return CategorySummary(
+        name=category.name,
+        content_type=category.content_type,
+        confidence=category.confidence,
+        light=category.light,
+        url_count=category.url_count,
+        selected=category.selected,
+        index_name=category.index_name,
+        patterns=globs_of(patterns),
+        excluded=globs_of(
+            pattern for action in actions for pattern in action.excluded if pattern not in patterns
+        ),
+        selectors=sorted({action.selector for action in actions if action.selector}),
+        votes=category.groups[0].verdict.votes,
+        sample_record=next((page.record for page in tests if page.record and not page.problem), None),
+        groups=[
+            GroupSummary(
+                id=group.id,
+                url_count=group.url_count,
+                confidence=group.verdict.confidence,
+                votes=group.verdict.votes,
+                sample_urls=group.samples,
+                extractor=group.extractor.source,
+                fields=group.trial.fields,
+                tests=group.trial.pages,
+                held_out=group.held_out,
+            )
+            for group in category.groups
+        ],
+    )

@@ -1,0 +1,102 @@
+"""What the walk amounts to: the pages found beside the sitemaps', who found each URL, and how sure we are."""
+
+from collections import defaultdict
+
+from crawler_factory.addresses.kinds import archive_of, is_document, spellings_of, without_index_file
+from crawler_factory.addresses.scope import Scope
+from crawler_factory.fetching.visits import Facts
+from crawler_factory.job import Job
+from crawler_factory.models.base import Model
+from crawler_factory.models.coverage import Coverage, SourceReport, SourceState
+from crawler_factory.models.gap import Gap
+from crawler_factory.models.session import Source
+from crawler_factory.models.shard import Shard
+from crawler_factory.walk.parts import listed_among
+from crawler_factory.walk.sightings import Sightings
+from crawler_factory.walk.survey import COMPREHENSIVE, Survey
+
+
+class Findings(Model):
+    unlisted: list[str]
+    """Inventory URLs that no sitemap has."""
+    found_by: dict[str, list[Source]]
+    """The sources other than sitemaps, for each URL that has any."""
+    coverage: Coverage
+    gaps: list[Gap]
+
+
+def gather_findings(job: Job, shards: list[Shard]) -> Findings:
+    sightings = Sightings.of_session(job)
+    surveyed = job.store.load("survey", Survey) or Survey()
+    sitemaps = [shard for shard in shards if shard.kind == "sitemap"]
+    scope, menu = job.scope, {job.scope.on_site(link.url) for link in surveyed.menu}
+    live = {
+        facts.url: facts for facts in sightings.pages if facts.is_html and scope.admit(facts.url) == facts.url
+    }
+    documents = set(filter(is_document, sightings.linked))
+    wondered = {spelling for url in [*live, *documents] for spelling in spellings_of(url)}
+    wondered |= {canonical for facts in live.values() if (canonical := facts.original(scope))}
+    listed = listed_among(job.store, sitemaps, wondered)
+    unlisted = sorted(_distinct_pages(live, listed, scope) | (documents - listed))
+
+    found_by: dict[str, list[Source]] = defaultdict(list)
+    landings = {facts.asked: facts.url for facts in sightings.pages}
+    sources: dict[Source, set[str]] = {
+        "navigation": {url for url in menu if url in sightings.linked},
+        "links": sightings.linked | {job.session.home or job.session.url},
+        "archives": sightings.archived,
+    }
+    for source, urls in sources.items():
+        for url in sorted(urls | {landings[url] for url in urls if url in landings}):
+            found_by[url].append(source)
+    return Findings(
+        unlisted=unlisted,
+        found_by=found_by,
+        coverage=_coverage(sitemaps, sightings, surveyed, sources),
+        gaps=sightings.gaps,
+    )
+
+
+def _distinct_pages(live: dict[str, Facts], listed: set[str], scope: Scope) -> set[str]:
+    """The indexable pages that the sitemaps lack, each under one address."""
+    originals: dict[str, str] = {}
+    for url in sorted(live, key=lambda url: (live[url].points_elsewhere, len(url), url)):
+        facts = live[url]
+        if facts.noindex or facts.refresh or not listed.isdisjoint(spellings_of(url)):
+            continue
+        original = facts.original(scope)
+        if original in listed or (original in live and not live[original].original(scope)):
+            continue
+        originals.setdefault(without_index_file(url), url)
+    return set(originals.values())
+
+
+def _coverage(
+    sitemaps: list[Shard], sightings: Sightings, surveyed: Survey, sources: dict[Source, set[str]]
+) -> Coverage:
+    refusals = sum(facts.refused for facts in sightings.pages)
+    links_blocked = refusals * 2 > len(sightings.pages)
+    has_archives = any(facts.is_html and archive_of(facts.url) for facts in sightings.pages)
+
+    def state(source: Source, worked: bool) -> SourceState:
+        return "blocked" if links_blocked else "worked" if worked and sources[source] else "none"
+
+    reports = [
+        SourceReport.of_sitemaps(sitemaps),
+        SourceReport(source="navigation", state=state("navigation", True), urls=len(sources["navigation"])),
+        SourceReport(
+            source="links", state=state("links", bool(sightings.linked)), urls=len(sightings.linked)
+        ),
+        SourceReport(source="archives", state=state("archives", has_archives), urls=len(sources["archives"])),
+    ]
+    worked = sum(report.state in ("worked", "partial") for report in reports)
+    comprehensive = reports[0].state == "worked" and (surveyed.sitemap_coverage or 0) >= COMPREHENSIVE
+    return Coverage(
+        level="low"
+        if worked <= 1 or links_blocked
+        else "high"
+        if worked == 4 and comprehensive
+        else "medium",
+        sitemap_share=surveyed.sitemap_coverage,
+        sources=reports,
+    )

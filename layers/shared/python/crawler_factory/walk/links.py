@@ -1,0 +1,46 @@
+"""Walks one batch of followed links, and enqueues the new pages that they lead to."""
+
+from crawler_factory.deadline import Deadline
+from crawler_factory.job import Job
+from crawler_factory.models.shard import Shard, digest
+from crawler_factory.walk.leases import Hold, enqueue
+from crawler_factory.walk.sightings import Sightings
+from crawler_factory.walk.traps import BarrenPages
+
+PAGES_A_SHARD = 8
+
+
+def walk_links(hold: Hold, deadline: Deadline) -> list[str]:
+    """A batch that runs out of time is begun again later, which costs no request: its pages are saved."""
+    job, shard = hold.job, hold.shard
+    sightings, barren = Sightings(), BarrenPages(job.store)
+    found: dict[str, None] = {}
+    for url in shard.urls:
+        if cut := barren.cut(url):
+            sightings.gaps.append(cut)
+            continue
+        visit = job.pages.saved(url)
+        if visit is None and deadline.passed and sightings.pages and url != shard.urls[-1]:
+            return []
+        visit = visit or job.pages.visit(url)
+        new = claim_links(job, [link for link in sightings.add(job, visit) if link not in found], shard.id)
+        found |= dict.fromkeys(new)
+        if visit.page:
+            barren.note(visit.page, new)
+    sightings.save(job, shard.id)
+    children = enqueue_links(job, list(found), shard.depth + 1)
+    # The failures that may pass are worth a replay. The gaps themselves are with the sightings.
+    may_pass = any(facts.problem and not facts.is_final for facts in sightings.pages)
+    shard.state = "failed" if may_pass else "done"
+    return children
+
+
+def claim_links(job: Job, urls: list[str], finder: str) -> list[str]:
+    """Those that nobody else has found. A finder that dies and starts over wins the same ones again."""
+    won = job.store.claim("frontier", {digest(url): finder for url in urls}) if urls else set()
+    return [url for url in urls if digest(url) in won]
+
+
+def enqueue_links(job: Job, urls: list[str], depth: int) -> list[str]:
+    batches = (urls[start : start + PAGES_A_SHARD] for start in range(0, len(urls), PAGES_A_SHARD))
+    return enqueue(job, [Shard.of_links(batch, depth) for batch in batches])

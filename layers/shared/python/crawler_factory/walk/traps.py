@@ -1,0 +1,79 @@
+"""Recognises endless URL spaces: calendars, facets, and paths that grow for ever."""
+
+import re
+from collections import Counter
+
+from crawler_factory.addresses.kinds import archive_of, outline_of
+from crawler_factory.addresses.normalise import origin_of, path_of
+from crawler_factory.models.gap import Gap
+from crawler_factory.models.shard import digest
+from crawler_factory.pages.page import Page
+from crawler_factory.state.store import SessionStore
+
+REPEATED_SEGMENTS = 4
+BARREN_PAGES = 250
+"""How many pages of one outline may say nothing new, and lead only to more of their kind."""
+BARREN_CALENDAR_PAGES = 50
+
+VIEW_PARAMETERS = (
+    *("sort", "sortby", "sort_by", "order", "orderby", "filter*", "replytocom", "share", "add-to-cart"),
+    *("add_to_wishlist", "print", "printable", "oldid", "diff", "ical", "outlook-ical", "returnto"),
+    *("redirect_to", "destination"),
+)
+_VIEW = re.compile(
+    "[?&](" + "|".join(name.replace("*", r"[^=&]*") for name in VIEW_PARAMETERS) + ")=", re.IGNORECASE
+)
+_CALENDAR = re.compile(
+    r"[/=]\d{4}[-/]\d\d?(?:[-/]\d\d?)?/?(?:$|[&?])|[?&][\w-]*(?:year|month|week|day|date)=|/calendar/[-\d/]+$",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+def trap_behind(link: str, on_page: str) -> Gap | None:
+    """What the spelling of a link gives away, before anything is fetched."""
+    segments = path_of(link).split("/")
+    named = Counter(segment for segment in segments if segment and not segment.isdigit())
+    if named and (commonest := named.most_common(1)[0])[1] >= REPEATED_SEGMENTS:
+        pattern = f"{origin_of(link)}{f'/**/{commonest[0]}' * REPEATED_SEGMENTS}/**"
+        return _gap(f"Links whose path repeats /{commonest[0]}/ again and again were cut.", link, pattern)
+    if view := _VIEW.search(link):
+        return Gap(
+            kind="view",
+            reason=f"Links with ?{view[1]}= show a page another way, and were left out.",
+            url=link,
+        )
+    path, _, query = link.partition("?")
+    page_path, _, page_query = on_page.partition("?")
+    if path == page_path and page_query and not archive_of(link):
+        pairs, page_pairs = set(query.split("&")), set(page_query.split("&"))
+        if page_pairs < pairs and len(pairs) >= 3:
+            return _gap(f"Links that pile up filters on {path_of(path)} were cut.", link, f"{path}?*&*&*")
+    return None
+
+
+def _gap(reason: str, url: str, pattern: str) -> Gap:
+    return Gap(kind="endless", reason=reason, url=url, pattern=pattern)
+
+
+class BarrenPages:
+    """Counts, over all workers, the pages that repeat the words of an earlier page of their outline."""
+
+    def __init__(self, store: SessionStore) -> None:
+        self._store = store
+
+    def cut(self, url: str) -> Gap | None:
+        outline = outline_of(url)
+        limit = BARREN_CALENDAR_PAGES if _CALENDAR.search(url) else BARREN_PAGES
+        if "*" in outline and self._store.count(f"barren-{digest(outline)}") >= limit:
+            return _gap(f"Pages at {outline} go on without saying anything new, and were cut.", url, outline)
+        return None
+
+    def note(self, page: Page, new_links: list[str]) -> None:
+        outline = outline_of(page.url)
+        feeds_itself = bool(new_links) and all(outline_of(link) == outline for link in new_links)
+        if "*" not in outline or not (feeds_itself or _CALENDAR.search(page.url)) or not page.tree.body:
+            return
+        words = " ".join(sorted(set(_WORD.findall(page.tree.body.text(separator=" ")))))
+        if not self._store.claim("wordings", {digest(outline + words): digest(page.url)}):
+            self._store.count(f"barren-{digest(outline)}", 1)
