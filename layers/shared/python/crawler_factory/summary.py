@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from crawler_factory.blueprint import Blueprint, Category
 from crawler_factory.extract.trial import FieldReport, PageTrial
 from crawler_factory.models.base import Model
-from crawler_factory.models.blueprint import Blueprint, Category
 from crawler_factory.models.coverage import Coverage
 from crawler_factory.models.gap import Gap
 from crawler_factory.models.verdict import Light, Vote

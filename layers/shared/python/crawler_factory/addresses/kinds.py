@@ -11,6 +11,9 @@ ASSET_ENDINGS = (
     "|woff2?|ttf|otf|eot|css|zip|tar|t?gz|bz2|xz|7z|rar|exe|dmg|msi|apk|deb|rpm|whl|jar|iso|ics"
 )
 
+INDEX_NAME = re.compile(r"[\w-]+(?:index|crossref)(?:[-_]\w+)?|contents|toc|sitemap|search")
+"""What a manual's generated indexes are called."""
+
 _DOCUMENT = re.compile(rf"\.(?:{DOCUMENT_ENDINGS})$", re.IGNORECASE)
 _ASSET = re.compile(rf"\.(?:{ASSET_ENDINGS})$", re.IGNORECASE)
 _INDEX_FILE = re.compile(r"(?:/(?:index|default))?\.(?:html?|php|aspx?)$|/$", re.IGNORECASE)

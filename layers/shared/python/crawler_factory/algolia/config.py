@@ -5,15 +5,14 @@ import re
 from typing import Any
 
 from crawler_factory.addresses.normalise import TRACKING_PARAMETERS
+from crawler_factory.blueprint import Blueprint, Category
 from crawler_factory.extract import index_settings
 from crawler_factory.merge.families import UNLISTED
 from crawler_factory.models.base import Model
-from crawler_factory.models.blueprint import Blueprint, Category
 from crawler_factory.models.pattern import REST, Pattern, named, segments_of
 from crawler_factory.models.session import DEFAULT_RATE, Session
 from crawler_factory.routing.actions import Action, actions_of
 from crawler_factory.routing.globs import escape, globs_of
-from crawler_factory.walk.traps import VIEW_PARAMETERS
 
 APP_ID_PLACEHOLDER = "YOUR_APP_ID"
 MAX_PATTERNS = 100
@@ -69,7 +68,10 @@ def _reach(
         and not any(map(pattern.overlaps, hubs))
         and pattern not in own
     ]
-    traps = sorted({_trap_glob(gap.pattern) for gap in blueprint.gaps if gap.pattern})
+    traps = sorted(
+        {_trap_glob(gap.pattern) for gap in blueprint.gaps if gap.pattern and gap.kind == "endless"}
+    )
+    views = sorted({gap.pattern for gap in blueprint.gaps if gap.pattern and gap.kind == "view"})
     starts = [
         session.home or blueprint.site,
         *(url for group in category.groups for url in group.samples[:3]),
@@ -80,7 +82,7 @@ def _reach(
         "sitemaps": sorted({url for family in families for url in blueprint.sitemaps.get(family, [])}),
         "discoveryPatterns": globs_of(hubs),
         "exclusionPatterns": (globs_of(exclusions) + traps)[:MAX_PATTERNS],
-        "ignoreQueryParams": [*TRACKING_PARAMETERS, *VIEW_PARAMETERS],
+        "ignoreQueryParams": [*TRACKING_PARAMETERS, *views],
         "ignoreCanonicalTo": any(group.misleading_canonicals for group in category.groups),
         "renderJavaScript": False,
         "maxUrls": min(
@@ -88,7 +90,7 @@ def _reach(
         ),
         "actions": [
             {
-                "name": f"{action.group}-{place}",
+                "name": f"{category.content_type}-{place}",
                 "indexName": category.index_name,
                 "pathsToMatch": globs_of(action.patterns)
                 + [f"!{glob}" for glob in globs_of(p for p in action.excluded if p not in exclusions)],

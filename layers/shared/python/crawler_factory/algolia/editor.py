@@ -19,7 +19,7 @@ def _javascript(value: Any, indent: str) -> str:
         source: str = value["source"].strip()
         # Indenting would change what a template literal holds across lines.
         spans_lines = any(line.count("`") % 2 for line in source.splitlines())
-        return source if spans_lines else source.replace("\n", f"\n{indent}")
+        return source if spans_lines else re.sub(r"\n(?=.)", f"\n{indent}", source)
     if isinstance(value, dict) and value:
         keys = (key if _BARE_KEY.fullmatch(key) else json.dumps(key) for key in value)
         lines = [

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from crawler_factory.pages.page import Page
 
@@ -32,7 +32,7 @@ class Content:
     @classmethod
     def of(cls, page: Page) -> "Content":
         # Parsed afresh, as `clone` fails on some real pages.
-        tree = LexborHTMLParser(page.text)
+        tree = page.parse()
         tree.strip_tags(_UNSEEN)
         title = text_of(tree.css_first("title"))
         # Innermost first, so that no node is touched after its parent has gone.
@@ -54,7 +54,7 @@ class Content:
 
 
 def bounded(page: Page) -> Page:
-    """The page, or the start of a huge one: parsing takes time as the square of the depth of nesting."""
+    """The page, or the start of a huge one, which says as much about its type."""
     text = page.text[:MOST_CHARACTERS]
     if text.count("<") - text.count("</") > MOST_TAGS:
         cut = next(islice(re.finditer("<(?!/)", text), MOST_TAGS, None))

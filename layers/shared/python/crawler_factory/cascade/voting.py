@@ -1,6 +1,6 @@
 """From each page's votes to one verdict."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from crawler_factory.errors import UsageError
@@ -51,8 +51,10 @@ def aggregate(votes: Sequence[Vote]) -> Verdict:
 def _majority(votes: list[Vote], page_count: int) -> Vote:
     """Pages where the layer was silent or disagreed count as zero, so a mixed sample is not green."""
     backers = max(_by_type(votes).values(), key=lambda same: (len(same), _total(same)))
-    surest = max(backers, key=lambda vote: vote.confidence)
-    share = f" ({len(backers)} of {page_count} pages)" if page_count > 1 else ""
+    reasons = Counter(vote.because for vote in backers)
+    surest = max(backers, key=lambda vote: (reasons[vote.because], vote.confidence))
+    others = ", for this reason or another" if len(reasons) > 1 else ""
+    share = f" ({len(backers)} of {page_count} pages{others})" if page_count > 1 else ""
     confidence = round(_total(backers) / page_count, 3)
     return surest.model_copy(update={"confidence": confidence, "because": surest.because + share})
 

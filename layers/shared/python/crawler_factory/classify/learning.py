@@ -3,6 +3,7 @@
 import re
 
 from crawler_factory.addresses.normalise import host_of
+from crawler_factory.blueprint import Blueprint, Category, Group, Route
 from crawler_factory.classify.grouping import LEARNT_FROM, TRIED_ON, DraftGroup, draft_group, form_groups
 from crawler_factory.classify.judging import Judged
 from crawler_factory.classify.routes import routes_of, settle_rivals
@@ -14,9 +15,7 @@ from crawler_factory.merge.families import families_of
 from crawler_factory.merge.inventory import Inventory
 from crawler_factory.merge.steps import Grouping
 from crawler_factory.models.base import Model
-from crawler_factory.models.blueprint import Blueprint, Category, Group, Route
 from crawler_factory.models.gap import Gap, fold_gaps
-from crawler_factory.pages.page import Page
 from crawler_factory.routing.check import check_globs
 
 MAX_SITEMAPS = 9999
@@ -61,7 +60,7 @@ def learn_group(job: Job, index: int) -> None:
     held_out = pages[1::2][: min(TRIED_ON, max(1, len(pages) * 2 // 5))]
     learnt_from = [page for page in pages if not any(page is other for other in held_out)][:LEARNT_FROM]
     # With no page to learn from, what comes out is the type's general extractor.
-    extractor = learn_extractor(learnt_from or [Page(job.session.url, b"")], draft.verdict.content_type)
+    extractor = learn_extractor(learnt_from, draft.verdict.content_type)
     trial = try_extractor(extractor, held_out or pages)
     job.store.save(name, Group(**dict(draft), extractor=extractor, trial=trial, held_out=bool(held_out)))
 

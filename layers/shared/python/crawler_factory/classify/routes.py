@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from crawler_factory.blueprint import Route
 from crawler_factory.classify.judging import Share
 from crawler_factory.merge.tree import Node, Path, PathTree
-from crawler_factory.models.blueprint import Route
 from crawler_factory.models.gap import Gap
-from crawler_factory.models.pattern import REST, named, names_in
+from crawler_factory.models.pattern import REST, is_hidden, named, names_in
 
 NODES_FOR_A_CATCH_ALL = 3
 """A group at this many nodes of a folder gets the whole folder, less what others have in it."""
@@ -33,7 +33,7 @@ def settle_rivals(shares: list[Share]) -> list[Gap]:
             others = [other for other in (main, *rivals) if other.content_type != rival.content_type]
             rival.selector = _telling_mark(rival, others)
             if not rival.selector and (rival.is_minority or rival.whole is None):
-                reason = f"Some {rival.content_type} pages cannot be told from the {main.content_type} pages beside them."
+                reason = f"Some {rival.content_type} pages look no different from {main.content_type} pages."
                 gaps.append(
                     Gap(
                         kind="mixed",
@@ -111,9 +111,9 @@ class _Pruner:
     sizes: dict[Path, Counter[str]]
 
     def rules(self, node: Node, steps: Path, inherited: str | None) -> list[_Rule]:
-        """The rules under a node, leaving out what a catch-all for `inherited` further down the list gives."""
-        if steps and names_in(steps[-1]) and steps[-1][1:2] in ("", "."):
-            inherited = None  # No wildcard matches such a name.
+        """The rules under a node, less those that a later catch-all for `inherited` makes needless."""
+        if steps and any(map(is_hidden, names_in(steps[-1]))):
+            inherited = None
         catch_all = self._catch_all(node, steps)
         usual = catch_all or inherited
         below: list[_Rule] = []

@@ -13,14 +13,21 @@ from crawler_factory.summary import CategorySummary, Summary
 
 COLOURS = {"green": "green", "yellow": "yellow", "amber": "dark_orange"}
 SHOWN_PATTERNS = 4
+NEGLIGIBLE = 0.05
 WIDTH_IN_A_FILE = 110
 BOOKKEEPING = {"url_without_anchor", "anchor", "weight", "type", "part", "language"}
 
 
-def show_blueprint(summary: Summary) -> None:
+def show_blueprint(summary: Summary, next_steps: dict[str, str]) -> None:
     console = Console(markup=False, emoji=False, highlight=False)
     if not console.is_terminal:
         console.width = WIDTH_IN_A_FILE
+    with console.capture() as drawn:
+        _draw(console, summary, next_steps)
+    print("\n".join(line.rstrip() for line in drawn.get().splitlines()))
+
+
+def _draw(console: Console, summary: Summary, next_steps: dict[str, str]) -> None:
     size = ("at least " if summary.paused else "") + counted(summary.url_count, "URL")
     documents = (
         f", {counted(summary.document_count, 'document')} among them" if summary.document_count else ""
@@ -38,12 +45,8 @@ def show_blueprint(summary: Summary) -> None:
         console.print(Text("\nGaps", "bold"))
         console.print("\n".join(map(printable, gap_lines(summary.gaps))), soft_wrap=True)
     console.print(Text("\nNext", "bold"))
-    steps = {
-        "crawl {} --limit 20": "see the records",
-        "build {} --dry-run": "write each crawler's Algolia config",
-    }
-    for command, what in (({"resume {}": "follow more links"} if summary.paused else {}) | steps).items():
-        console.print(f"  crawler-factory {command.format(summary.session):<28}# {what}", soft_wrap=True)
+    for command, what in next_steps.items():
+        console.print(f"  crawler-factory {command:<28}# {what}", soft_wrap=True)
 
 
 def _table(summary: Summary) -> Table:
@@ -81,6 +84,7 @@ def _evidence(category: CategorySummary) -> Table:
         if vote.content_type == category.content_type
         else (vote.name, f"{vote.confidence:.2f}", f"says {vote.content_type}: {vote.because}")
         for vote in category.votes
+        if vote.confidence >= NEGLIGIBLE
     ]
     tests = [(page, group.held_out) for group in category.groups for page in group.tests]
     passed = sum(not page.problem for page, _ in tests)

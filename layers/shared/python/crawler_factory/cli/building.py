@@ -36,6 +36,4 @@ def build(session: str, *, dry_run: bool, as_json: bool, out: Path) -> None:
             print(path)
     except OSError as error:
         raise CrawlerFactoryError(f"Cannot write to {out}: {error.strerror}.") from None
-    say(
-        f"Paste each file into a new crawler's editor at Algolia, in place of its config, and fill in {APP_ID_PLACEHOLDER}."
-    )
+    say(f"Paste each file into a new crawler's editor at Algolia, and fill in {APP_ID_PLACEHOLDER}.")

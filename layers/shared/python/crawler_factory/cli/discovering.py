@@ -9,7 +9,7 @@ from crawler_factory.cli.exits import Exit
 from crawler_factory.cli.opening import open_job, open_ports
 from crawler_factory.cli.terminal import Terminal
 from crawler_factory.cli.text import counted, gap_lines, print_json, say
-from crawler_factory.errors import CrawlerFactoryError, StorageError
+from crawler_factory.errors import CrawlerFactoryError
 from crawler_factory.job import Job
 from crawler_factory.local.ports import TENANT
 from crawler_factory.local.runner import run
@@ -30,6 +30,22 @@ def resume(session: str, *, yes: bool, as_json: bool) -> None:
 
 def carry_out(job: Job, *, yes: bool, as_json: bool) -> Exit:
     """Take the session as far as it goes, and print its result."""
+    run_here(job, yes=yes)
+    if job.session.status == "cancelled":
+        say("Cancelled.")
+        return Exit.FAILED
+    inventory, name = Inventory.of(job), job.session.id
+    if job.session.options.job == "map":
+        _print_map(job, inventory)
+    else:
+        next_steps = {f"resume {name}": "follow more links"} if inventory.paused else {}
+        next_steps[f"crawl {name} --limit 20"] = "see the records"
+        next_steps[f"build {name} --dry-run"] = "write each crawler's Algolia config"
+        print_blueprint(job, next_steps, as_json=as_json)
+    return Exit.INCOMPLETE if any(gap.incomplete for gap in inventory.gaps) else Exit.DONE
+
+
+def run_here(job: Job, *, yes: bool) -> None:
     how_to_resume = f"Go on with: crawler-factory resume {job.session.id}"
     try:
         run(job, Terminal(asks=not yes))
@@ -37,18 +53,9 @@ def carry_out(job: Job, *, yes: bool, as_json: bool) -> Exit:
         say("", f"Stopped, with progress saved. {how_to_resume}")
         raise KeyboardInterrupt from None
     except CrawlerFactoryError as error:
-        if isinstance(error, StorageError) or job.session.status != "failed":
+        if job.session.status != "failed":
             error.add_note(how_to_resume)
         raise
-    if job.session.status == "cancelled":
-        say("Cancelled.")
-        return Exit.FAILED
-    inventory = Inventory.of(job)
-    if job.session.options.job == "map":
-        _print_map(job, inventory)
-    else:
-        _print_blueprint(job, as_json)
-    return Exit.INCOMPLETE if any(gap.incomplete for gap in inventory.gaps) else Exit.DONE
 
 
 def _print_map(job: Job, inventory: Inventory) -> None:
@@ -59,7 +66,8 @@ def _print_map(job: Job, inventory: Inventory) -> None:
     say(f"{size} in session {job.session.id}. {inventory.coverage.in_words()}", *gap_lines(inventory.gaps))
 
 
-def _print_blueprint(job: Job, as_json: bool) -> None:
+def print_blueprint(job: Job, next_steps: dict[str, str], *, as_json: bool) -> None:
+    from crawler_factory.cli.blueprint_view import show_blueprint
     from crawler_factory.state.blueprints import latest_blueprint
     from crawler_factory.summary import summary_of
 
@@ -67,6 +75,4 @@ def _print_blueprint(job: Job, as_json: bool) -> None:
     if as_json:
         print_json(summary.model_dump(mode="json"))
     else:
-        from crawler_factory.cli.blueprint_view import show_blueprint
-
-        show_blueprint(summary)
+        show_blueprint(summary, next_steps)

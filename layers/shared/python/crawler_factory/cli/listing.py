@@ -37,9 +37,8 @@ def list_sessions(*, as_json: bool) -> None:
     print(f"{'Session':<10}{'Started':<18}{'Status':<13}{'URLs':>11}  Site")
     for session, row in zip(sessions, rows, strict=True):
         urls = "" if session.url_count is None else f"{session.url_count:,}"
-        print(
-            f"{session.id:<10}{session.created_at.astimezone():%Y-%m-%d %H:%M}  {row['status']:<13}{urls:>11}  {session.url}"
-        )
+        started = f"{session.created_at.astimezone():%Y-%m-%d %H:%M}"
+        print(f"{session.id:<10}{started:<18}{row['status']:<13}{urls:>11}  {session.url}")
 
 
 def _status(ports: Ports, session: Session) -> str:

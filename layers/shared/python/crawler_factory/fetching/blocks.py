@@ -16,9 +16,10 @@ _WALLS = {
     "Sucuri": rb"sucuri_cloudproxy_js|<title>Sucuri WebSite Firewall",
     "F5": rb"The requested URL was rejected\. Please consult",
     "Anubis": rb"id=.anubis_challenge",
-    "a bot wall": rb"(?i:<title>\s*(?:just a moment|attention required!? \| cloudflare|checking your browser[^<]{0,60}"
-    rb"|one moment, please|(?:please )?verify (?:that )?you are (?:a )?human|are you a (?:robot|human)"
-    rb"|human verification|ddos-guard|vercel security checkpoint)(?:\W|&hellip;){0,8}</title>)",
+    "a bot wall": rb"(?i:<title>\s*(?:just a moment|attention required!? \| cloudflare"
+    rb"|checking your browser[^<]{0,60}|one moment, please|(?:please )?verify (?:that )?you are (?:a )?human"
+    rb"|are you a (?:robot|human)|human verification|ddos-guard|vercel security checkpoint)"
+    rb"(?:\W|&hellip;){0,8}</title>)",
 }
 _MARKS = {wall: re.compile(marks) for wall, marks in _WALLS.items()}
 _DENIED = re.compile(

@@ -59,7 +59,7 @@ def _gunzip(chunks: Iterator[bytes]) -> Iterator[bytes]:
         while not member.eof:
             try:
                 out = member.decompress(data, STEP_BYTES)
-            except isal_zlib.error:
+            except isal_zlib.error:  # type: ignore[misc]
                 raise FetchError("broken", "its gzip data is corrupt") from None
             yield out
             data = member.unconsumed_tail

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from isal import igzip
+from isal import isal_zlib
 
 from crawler_factory.addresses.kinds import without_index_file
 from crawler_factory.addresses.scope import Scope
@@ -122,7 +122,7 @@ class SavedPages:
     def saved(self, url: str) -> Visit | None:
         if not (data := self._store.read(f"pages/{digest(url)}")):
             return None
-        first_line, _, html = igzip.decompress(data).partition(b"\n")
+        first_line, _, html = isal_zlib.decompress(data).partition(b"\n")
         facts = Facts.model_validate_json(first_line)
         return Visit(facts, Page(facts.url, html, facts.content_type) if facts.is_html else None)
 
@@ -136,5 +136,5 @@ class SavedPages:
         landed = fresh.facts.model_copy(update={"asked": fresh.facts.url})
         for url, facts in {landed.asked: landed, fresh.facts.asked: fresh.facts}.items():
             self._store.write(
-                f"pages/{digest(url)}", igzip.compress(facts.model_dump_json().encode() + b"\n" + html)
+                f"pages/{digest(url)}", isal_zlib.compress(facts.model_dump_json().encode() + b"\n" + html)
             )

@@ -12,6 +12,7 @@ from crawler_factory.models.base import Model
 from crawler_factory.models.coverage import Coverage, SourceReport
 from crawler_factory.models.gap import Gap, fold_gaps
 from crawler_factory.models.shard import Part, Shard
+from crawler_factory.walk.leases import walk_again
 from crawler_factory.walk.parts import BUCKETS, read_part, write_part
 
 URLS_A_PARTITION = 130_000
@@ -49,10 +50,7 @@ def plan_merge(job: Job) -> int:
         family: [part for shard in same for part in shard.parts]
         for family, same in families_of(shards).items()
     }
-    gaps = [
-        *job.session.gaps,
-        *(gap for shard in shards for each in (shard, *shard.parts) for gap in each.gaps),
-    ]
+    gaps = job.session.gaps + [gap for shard in shards for gap in shard.all_gaps]
     coverage = Coverage(level="low", sources=[SourceReport.of_sitemaps(shards)])
     if not job.session.options.sitemaps_only:
         from crawler_factory.walk.findings import gather_findings
@@ -84,7 +82,8 @@ def merge_partition(job: Job, partition: int) -> None:
     plan = job.store.must_load(f"{job.results}/merge-plan", MergePlan)
     buckets = range(BUCKETS * partition // plan.partitions, BUCKETS * (partition + 1) // plan.partitions)
     seen: dict[str, None] = {}
-    families, files = {}, []
+    families: dict[str, list[str]] = {}
+    files: list[tuple[str, str]] = []
     for family, parts in plan.parts.items():
         known = len(seen)
         for part in parts:
@@ -110,6 +109,7 @@ def finish_merge(job: Job) -> None:
         gaps=plan.gaps,
     )
     if not inventory.url_count and not plan.paused:
+        walk_again(job, list(job.store.shards.all()))  # So that `resume` takes a fresh look.
         raise _nothing_found(job, inventory)
     job.store.save(f"{job.results}/inventory", inventory)
     if job.session.options.job == "map":

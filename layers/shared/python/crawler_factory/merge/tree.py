@@ -4,12 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator
 
+from crawler_factory.addresses.kinds import INDEX_NAME
 from crawler_factory.addresses.languages import is_language
 from crawler_factory.models.base import Model
 from crawler_factory.models.pattern import (
     ANY,
     NUMBER,
     Pattern,
+    is_hidden,
     named,
     segments_of,
     starting,
@@ -28,6 +30,7 @@ DEPTH = 24
 
 Path = tuple[str, ...]
 _PREFIX = re.compile(r"[^?]*\?[^=&]*=?|[\w%]+:")
+_INDEX_SERIES = re.compile(r"[a-z]+index[-_](?=\w+(?:\.html?)?$)")
 
 
 class Node(Model):
@@ -74,6 +77,11 @@ class Node(Model):
         )
 
 
+def _is_telling(name: str, telling: Container[str]) -> bool:
+    stem = name.lower().partition(".")[0]
+    return stem in telling or bool(INDEX_NAME.fullmatch(stem) and not _INDEX_SERIES.match(name))
+
+
 def _new_steps(by_name: dict[str, list[Path]], telling: Container[str], depth: int) -> dict[str, str]:
     total = sum(map(len, by_name.values()))
     words = {name: rests for name, rests in by_name.items() if not name.isdigit() and "?" not in name}
@@ -85,17 +93,18 @@ def _new_steps(by_name: dict[str, list[Path]], telling: Container[str], depth: i
         typical = len(words[folders[len(folders) // 2]])
         stands_out = max(4 * typical, total // 100 if depth else 0)
         folders = [name for name in folders[:TOP_FOLDERS] if len(words[name]) >= stands_out]
-    # No wildcard matches a name that is empty or starts with a dot.
-    telling_names = sorted(
-        name for name in words if name[:1] in ("", ".") or name.lower().partition(".")[0] in telling
-    )
-    steps = {name: named(name) for name in folders + telling_names[:TELLING_NAMES]}
+    telling_names = sorted(name for name in words if _is_telling(name, telling))
+    steps = {
+        name: named(name) for name in [*folders, *telling_names[:TELLING_NAMES], *filter(is_hidden, by_name)]
+    }
     prefixed: dict[str, list[str]] = defaultdict(list)
     for name in by_name:
         if name.isdigit():
             steps[name] = NUMBER
-        elif name not in steps and ("?" in name or ":" in name) and (prefix := _PREFIX.match(name)):
-            prefixed[prefix[0]].append(name)
+        elif (name not in steps and ("?" in name or ":" in name) and (start := _PREFIX.match(name))) or (
+            name not in steps and (start := _INDEX_SERIES.match(name))
+        ):
+            prefixed[start[0]].append(name)
     for prefix in sorted(prefixed, key=lambda prefix: -len(prefixed[prefix]))[:FOLDERS]:
         if len(prefixed[prefix]) >= PATHS_A_FOLDER or len(prefixed) <= FOLDERS:
             steps |= dict.fromkeys(prefixed[prefix], starting(prefix))

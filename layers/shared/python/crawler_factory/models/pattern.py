@@ -27,12 +27,17 @@ def segments_of(url: str, root: str) -> list[str]:
     return url[len(root) :].removesuffix("/").split("/")[1:]
 
 
+def is_hidden(segment: str) -> bool:
+    """No wildcard of a glob matches a name that starts with a dot, as /wiki/.NET does, or an empty one."""
+    return segment[:1] in ("", ".")
+
+
 def step_matches(step: str, segment: str) -> bool:
     if step[0] == "=":
         return segment in names_in(step)
     if step[0] == "^":
         return segment.startswith(step[1:])
-    return segment.isdigit() if step == NUMBER else bool(segment)
+    return segment.isdigit() if step == NUMBER else not is_hidden(segment)
 
 
 def step_regex(step: str) -> str:
@@ -40,7 +45,7 @@ def step_regex(step: str) -> str:
         return f"/(?:{'|'.join(map(re.escape, names_in(step)))})(?![^/])"
     if step[0] == "^":
         return f"/{re.escape(step[1:])}[^/]*+"
-    return {NUMBER: r"/\d++(?![^/])", ANY: "/[^/]++", REST: "(?:/.*)?"}[step]
+    return {NUMBER: r"/\d++(?![^/])", ANY: "/[^/.][^/]*+", REST: "(?:/[^/.][^/]*+)*+"}[step]
 
 
 class Pattern(NamedTuple):
@@ -71,7 +76,9 @@ class Pattern(NamedTuple):
             return False
         for mine, theirs in zip((*self.steps, None), (*other.steps, None), strict=False):
             if mine == REST:
-                return True
+                return not any(
+                    step[0] in "=^" and any(map(is_hidden, step[1:].split("|"))) for step in other.steps
+                )
             if mine is None or theirs in (None, REST):
                 return mine == theirs
             names = names_in(theirs)

@@ -65,6 +65,10 @@ class Shard(Model):
         return sum(part.urls for part in self.parts)
 
     @property
+    def all_gaps(self) -> list[Gap]:
+        return self.gaps + [gap for part in self.parts for gap in part.gaps]
+
+    @property
     def vouched_for(self) -> bool:
         """Whether the site itself says that this is a sitemap."""
         return self.lead in ("declared", "indexed")

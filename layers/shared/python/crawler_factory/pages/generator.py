@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from selectolax.lexbor import LexborHTMLParser
-
 from crawler_factory.pages.page import Page
 
 APP_MOUNTS = (
@@ -56,7 +54,7 @@ def is_client_rendered(page: Page) -> bool:
     """Whether the page is an empty shell that a script fills in."""
     if not page.tree.css_first("script") or page.tree.css_first("meta[http-equiv=refresh i]"):
         return False
-    visible = LexborHTMLParser(page.text)
+    visible = page.parse()
     visible.strip_tags(["script", "style", "noscript", "template", "svg"])
     text = _squeezed(visible.body.text()) if visible.body else ""
     if len(text) > MOST_TEXT_IN_A_SHELL:

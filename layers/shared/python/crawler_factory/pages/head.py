@@ -19,7 +19,9 @@ def base_of(page: Page) -> str:
 
 def canonical_of(page: Page, headers: Mapping[str, str]) -> str | None:
     if link := page.tree.css_first("link[rel~=canonical i][href]"):
-        return normalise(link.attributes["href"] or "", base_of(page))
+        # One that is no web address, such as file:///, still makes a crawler skip the page.
+        href = link.attributes["href"] or ""
+        return normalise(href, base_of(page)) or href[:200]
     header = _LINK_HEADER.search(headers.get("link", ""))
     return normalise(header[1], page.url) if header else None
 

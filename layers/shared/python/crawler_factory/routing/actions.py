@@ -1,9 +1,9 @@
-"""Turns routes, where the first match wins, into actions, where every match counts and so none may overlap."""
+"""Turns routes, where the first match wins, into Algolia's actions, which must not overlap."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from crawler_factory.models.blueprint import Route
+from crawler_factory.blueprint import Route
 from crawler_factory.models.pattern import Pattern
 from crawler_factory.routing.globs import globs_of
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from crawler_factory.models.blueprint import Blueprint, Route
+from crawler_factory.blueprint import Blueprint, Route
 from crawler_factory.models.gap import Gap
 from crawler_factory.routing.actions import Action, actions_of
 from crawler_factory.routing.globs import globs_of

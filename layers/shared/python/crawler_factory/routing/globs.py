@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from crawler_factory.addresses.languages import is_language
 from crawler_factory.models.pattern import ANY, NUMBER, REST, Pattern, named, names_in
 
 _SPECIAL = re.compile(r"[\\*?+@!(){}\[\],$^|]")
@@ -33,7 +34,8 @@ def globs_of(patterns: Iterable[Pattern]) -> list[str]:
 
 
 def _without(pattern: Pattern, place: int) -> Pattern | None:
-    if not names_in(pattern.steps[place]):
+    names = names_in(pattern.steps[place])
+    if not names or not all(map(is_language, names)):
         return None
     return Pattern(pattern.origin, pattern.steps[:place] + pattern.steps[place + 1 :])
 

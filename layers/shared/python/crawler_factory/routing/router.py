@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from crawler_factory.addresses.kinds import is_document
-from crawler_factory.models.blueprint import Route
+from crawler_factory.blueprint import Route
 from crawler_factory.models.pattern import Pattern
 
 if TYPE_CHECKING:

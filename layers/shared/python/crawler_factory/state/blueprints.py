@@ -1,7 +1,7 @@
 """A session's blueprints. Each version is stored whole and never changed."""
 
+from crawler_factory.blueprint import Blueprint
 from crawler_factory.errors import NotFoundError
-from crawler_factory.models.blueprint import Blueprint
 from crawler_factory.state.store import SessionStore
 
 

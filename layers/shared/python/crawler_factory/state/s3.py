@@ -22,6 +22,10 @@ class S3Blobs:
             return self._client.get_object(Bucket=self._bucket, Key=key, **span)["Body"].read()
         except self._client.exceptions.NoSuchKey:
             return None
+        except self._client.exceptions.ClientError as error:
+            if error.response["Error"]["Code"] == "InvalidRange":  # It starts at the end.
+                return b""
+            raise
 
     def keys(self, folder: str) -> list[str]:
         pages = self._client.get_paginator("list_objects_v2").paginate(

@@ -62,3 +62,10 @@ def enqueue(job: Job, shards: list[Shard]) -> list[str]:
 
 def _vouched_for(stored: Shard, fresh: Shard) -> Shard:
     return fresh if stored.state == "absent" else stored.model_copy(update={"lead": fresh.lead})
+
+
+def walk_again(job: Job, shards: list[Shard]) -> None:
+    """Make shards due once more, and have everything that follows the walk made afresh."""
+    job.reopen("sitemaps")
+    for shard in shards:
+        job.store.shards.change(shard.id, lambda stored: stored.model_copy(update={"state": "pending"}))

@@ -15,13 +15,11 @@ BARREN_PAGES = 250
 """How many pages of one outline may say nothing new, and lead only to more of their kind."""
 BARREN_CALENDAR_PAGES = 50
 
-VIEW_PARAMETERS = (
-    *("sort", "sortby", "sort_by", "order", "orderby", "filter*", "replytocom", "share", "add-to-cart"),
-    *("add_to_wishlist", "print", "printable", "oldid", "diff", "ical", "outlook-ical", "returnto"),
-    *("redirect_to", "destination"),
-)
+# Parameters that sort, filter or print a page, or say where to go back to.
 _VIEW = re.compile(
-    "[?&](" + "|".join(name.replace("*", r"[^=&]*") for name in VIEW_PARAMETERS) + ")=", re.IGNORECASE
+    r"[?&](sort(?:_?by)?|order(?:by)?|filter[\w.-]*|replytocom|share|add-to-cart|add_to_wishlist|print(?:able)?"
+    r"|oldid|diff|(?:outlook-)?ical|returnto|(?:redirect_to|destination|next)(?==(?:/|%2F|http)))=",
+    re.IGNORECASE,
 )
 _CALENDAR = re.compile(
     r"[/=]\d{4}[-/]\d\d?(?:[-/]\d\d?)?/?(?:$|[&?])|[?&][\w-]*(?:year|month|week|day|date)=|/calendar/[-\d/]+$",
@@ -38,11 +36,8 @@ def trap_behind(link: str, on_page: str) -> Gap | None:
         pattern = f"{origin_of(link)}{f'/**/{commonest[0]}' * REPEATED_SEGMENTS}/**"
         return _gap(f"Links whose path repeats /{commonest[0]}/ again and again were cut.", link, pattern)
     if view := _VIEW.search(link):
-        return Gap(
-            kind="view",
-            reason=f"Links with ?{view[1]}= show a page another way, and were left out.",
-            url=link,
-        )
+        reason = f"Links with ?{view[1]}= show a page another way, and were left out."
+        return Gap(kind="view", reason=reason, url=link, pattern=view[1])
     path, _, query = link.partition("?")
     page_path, _, page_query = on_page.partition("?")
     if path == page_path and page_query and not archive_of(link):

@@ -1,0 +1,37 @@
+# Each target installs what it needs into .venv, at the versions in requirements.txt.
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+SANDBOX_JS := layers/shared/python/crawler_factory/sandbox/js
+
+.PHONY: discover demo test lint pins
+
+discover: .venv/product
+	@$(BIN)/crawler-factory discover "$$URL"
+
+demo: .venv/product
+	@$(BIN)/crawler-factory demo
+
+test: .venv/tools
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	cd $(SANDBOX_JS) && npm ci --ignore-scripts --no-audit --no-fund && npm run lint
+
+pins:
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--all-extras --group dev pyproject.toml -o requirements.txt
+
+.venv/product: pyproject.toml requirements.txt $(wildcard $(SANDBOX_JS)/*.js*)
+	@echo "Installing into .venv" >&2
+	@$(PYTHON) -m venv .venv
+	@$(PIP) --constraint requirements.txt --editable .
+	@touch $@
+
+.venv/tools: .venv/product
+	@$(PIP) --requirement requirements.txt
+	@touch $@

@@ -1,0 +1,1 @@
+"""AWS: what the Lambda handlers have in common. It needs the `aws` extra."""

@@ -1,0 +1,1 @@
+"""A small made-up shop to try the product on."""

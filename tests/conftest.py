@@ -1,0 +1,97 @@
+import json
+import os
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import settings
+
+from crawler_factory.fetching.limits import Limits
+from crawler_factory.job import Job, Ports
+from crawler_factory.local.ports import local_ports
+from crawler_factory.models.session import Options
+from crawler_factory.settings import Settings
+from tests.sites import Site
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+os.environ |= {
+    "AWS_ACCESS_KEY_ID": "testing",
+    "AWS_SECRET_ACCESS_KEY": "testing",
+    "AWS_DEFAULT_REGION": "us-east-1",
+    "AWS_EC2_METADATA_DISABLED": "true",
+}
+
+
+@pytest.fixture
+def serve():
+    """Serves a dict of paths, or a function of one, on loopback until the test ends."""
+    with ExitStack() as stack:
+        yield lambda files, **options: stack.enter_context(Site(files, **options))
+
+
+class CommandLine:
+    def __init__(self, folder):
+        self.folder = folder
+        self.env = os.environ | {"CRAWLER_FACTORY_HOME": str(folder / "home")}
+
+    def start(self, *args, **options):
+        pipe = subprocess.PIPE
+        defaults = {
+            "stdin": subprocess.DEVNULL,
+            "stdout": pipe,
+            "stderr": pipe,
+            "text": True,
+            "cwd": self.folder,
+        }
+        command = [sys.executable, "-m", "crawler_factory", *map(str, args)]
+        return subprocess.Popen(command, env=self.env, **defaults | options)
+
+    def __call__(self, *args, exits=0, **options):
+        with self.start(*args, **options) as process:
+            try:
+                out, err = process.communicate(timeout=150)
+            finally:
+                process.kill()
+        assert "Traceback" not in err, err
+        assert process.returncode == exits, err
+        return subprocess.CompletedProcess(args, exits, out, err)
+
+    def json(self, *args, **options):
+        return json.loads(self(*args, "--json", **options).stdout)
+
+    def lines(self, *args, **options):
+        return [json.loads(line) for line in self(*args, "--json", **options).stdout.splitlines()]
+
+    def discover(self, site, *args, path="/", **options):
+        return self.json("discover", site.origin + path, "--rate", 1000, *args, **options)
+
+    def map(self, site, *args, path="/", **options):
+        """The inventory's paths, sorted, and what was said about it."""
+        run = self("map", site.origin + path, "--rate", 1000, *args, **options)
+        return sorted(url.removeprefix(site.origin) for url in run.stdout.split()), run.stderr
+
+    def latest_session(self):
+        return self.json("sessions")[0]["session"]
+
+
+@pytest.fixture
+def cli(tmp_path):
+    return CommandLine(tmp_path)
+
+
+@pytest.fixture
+def new_job(tmp_path):
+    """Starts a session in this process, with short pauses and any other limits that the test gives."""
+    with ExitStack() as stack:
+
+        def start(address, *, guard=None, at_keyboard=True, limits=None, **options):
+            local = local_ports(Settings(home=tmp_path / "home"))
+            brief = Limits(**{"pause_seconds": 0.02} | (limits or {}))
+            ports = Ports(local.table, local.blobs, local.presence, guard or local.guard, brief)
+            chosen = Options(**{"rate": 1000, "job": "map"} | options)
+            return stack.enter_context(Job.start(ports, "local", address, chosen, at_keyboard=at_keyboard))
+
+        yield start
