@@ -12,6 +12,7 @@ from crawler_factory.probe.first_touch import confirm, probe
 class Event(SessionRef):
     step: Literal["probe", "confirm"]
     subtree: str | None = None
+    subdomains: list[str] = []
 
 
 @logger.inject_lambda_context(clear_state=True)
@@ -21,5 +22,5 @@ def handler(raw: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
         if event.step == "probe":
             probe(job, deadline_of(context))
         else:
-            confirm(job, deadline_of(context), subtree=event.subtree)
+            confirm(job, deadline_of(context), subtree=event.subtree, subdomains=event.subdomains)
         return job.session.model_dump(mode="json", include={"stage", "preflight"})

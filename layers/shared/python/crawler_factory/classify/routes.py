@@ -84,7 +84,7 @@ def routes_of(trees: list[PathTree], groups: dict[str, list[Share]]) -> list[Rou
             for rival in rivals:
                 if not rival.selector and owner[id(rival)] != owner[id(main)]:
                     rules += [_Rule(tuple(map(named, path)), owner[id(rival)]) for path in rival.whole or ()]
-        rules += _Pruner(at_node, sizes).rules(tree.root, (), None)
+        rules += _Pruner(at_node, sizes, is_subtree=bool(tree.area.path)).rules(tree.root, (), None)
         for variant in (0, 1):  # All that are under a language come first, as in the tree.
             for rule in rules:
                 if pattern := tree.patterns(rule.steps)[variant]:
@@ -109,6 +109,7 @@ def _one_each(rules: list[_Rule]) -> list[_Rule]:
 class _Pruner:
     at_node: dict[Path, list[_Rule]]
     sizes: dict[Path, Counter[str]]
+    is_subtree: bool
 
     def rules(self, node: Node, steps: Path, inherited: str | None) -> list[_Rule]:
         """The rules under a node, less those that a later catch-all for `inherited` makes needless."""
@@ -139,7 +140,7 @@ class _Pruner:
             return None
         group, count = urls.most_common(1)[0]
         places = [path for path, _ in node.walk(steps) if group in self.sizes.get(path, ())]
-        if steps:
+        if steps or self.is_subtree:
             return group if len(places) >= NODES_FOR_A_CATCH_ALL else None
         spread = len({path[:1] for path in places}) >= NODES_FOR_A_CATCH_ALL
         return group if spread and count >= SHARE_OF_THE_SITE * urls.total() else None

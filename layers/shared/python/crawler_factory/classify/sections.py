@@ -13,7 +13,7 @@ from crawler_factory.models.shard import digest
 
 SITE_REQUESTS = 225
 """What a discovery aims to stay within. A site with many sections takes more: each gets a few."""
-LEAST_REQUESTS = 120
+LEAST_REQUESTS = 100
 SAMPLES = 5
 ONE_OFFS = 40
 """Up to this many unlike pages side by side are each judged by themselves."""

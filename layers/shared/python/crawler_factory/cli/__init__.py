@@ -1,5 +1,6 @@
 """The command line. Results go to standard output; progress and problems go to standard error."""
 
+import io
 import os
 import signal
 import sys
@@ -11,6 +12,8 @@ from crawler_factory.errors import CrawlerFactoryError, UsageError
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A site's text may not fit the terminal's character set.
     try:
         app()
     except CrawlerFactoryError as error:
@@ -19,6 +22,9 @@ def main() -> None:
             file=sys.stderr,
         )
         sys.exit(Exit.USAGE if isinstance(error, UsageError) else Exit.FAILED)
+    except OSError as error:  # Such as a full disk behind standard output.
+        print(f"Cannot go on: {printable(error)}. Progress is saved.", file=sys.stderr, flush=True)
+        os._exit(Exit.FAILED)
     except SystemExit as ending:
         if ending.code == 128 + signal.SIGINT:
             os._exit(128 + signal.SIGINT)  # Without waiting for threads that are waiting for a slow site.

@@ -34,14 +34,38 @@ LinkMinutes = Annotated[
 ]
 
 
+Seeds = Annotated[Path | None, typer.Option(metavar="FILE", help="More URLs of the site, as text or CSV.")]
+Subdomains = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--subdomain", metavar="NAME", help="Cover this subdomain too, or `all` that are seen. Repeatable."
+    ),
+]
+
+
 @app.command()
 def discover(
-    url: Url, yes: Yes = False, json: Json = False, rate: Rate = None, link_minutes: LinkMinutes = 10
+    url: Url,
+    yes: Yes = False,
+    json: Json = False,
+    rate: Rate = None,
+    link_minutes: LinkMinutes = 10,
+    seeds: Seeds = None,
+    subdomains: Subdomains = None,
 ) -> None:
     """Find a site's kinds of content, and learn an extractor for each."""
     from crawler_factory.cli.discovering import start
 
-    start(url, job="discover", yes=yes, as_json=json, rate=rate, link_seconds=link_minutes * 60)
+    start(
+        url,
+        job="discover",
+        yes=yes,
+        as_json=json,
+        rate=rate,
+        link_seconds=link_minutes * 60,
+        seeds=seeds,
+        subdomains=subdomains,
+    )
 
 
 @app.command("map")
@@ -50,11 +74,22 @@ def map_site(
     sitemaps_only: Annotated[bool, typer.Option("--sitemaps-only", help="Follow no links.")] = False,
     rate: Rate = None,
     link_minutes: LinkMinutes = 10,
+    seeds: Seeds = None,
+    subdomains: Subdomains = None,
 ) -> None:
     """Print every URL of a site, one a line."""
     from crawler_factory.cli.discovering import start
 
-    start(url, job="map", yes=True, rate=rate, sitemaps_only=sitemaps_only, link_seconds=link_minutes * 60)
+    start(
+        url,
+        job="map",
+        yes=True,
+        rate=rate,
+        sitemaps_only=sitemaps_only,
+        link_seconds=link_minutes * 60,
+        seeds=seeds,
+        subdomains=subdomains,
+    )
 
 
 @app.command()
@@ -63,6 +98,14 @@ def resume(session: SessionId, yes: Yes = False, json: Json = False) -> None:
     from crawler_factory.cli.discovering import resume
 
     resume(session, yes=yes, as_json=json)
+
+
+@app.command()
+def replay(session: SessionId, json: Json = False) -> None:
+    """Try a session's failed shards again, and only those."""
+    from crawler_factory.cli.discovering import replay
+
+    replay(session, as_json=json)
 
 
 @app.command()

@@ -1,6 +1,7 @@
 """`discover`, `map` and `resume`."""
 
 import sys
+from pathlib import Path
 from typing import Any
 
 import typer
@@ -13,19 +14,49 @@ from crawler_factory.errors import CrawlerFactoryError
 from crawler_factory.job import Job
 from crawler_factory.local.ports import TENANT
 from crawler_factory.local.runner import run
+from crawler_factory.local.turns import is_running
 from crawler_factory.merge.inventory import Inventory
+from crawler_factory.models.gap import fold_gaps
 from crawler_factory.models.session import DEFAULT_RATE, Options
+from crawler_factory.walk.leases import failed_shards, walk_again
+from crawler_factory.walk.seeds import read_seed_file, save_seeds
 
 
-def start(url: str, *, yes: bool, as_json: bool = False, rate: float | None, **options: Any) -> None:
+def start(
+    url: str,
+    *,
+    yes: bool,
+    as_json: bool = False,
+    rate: float | None,
+    seeds: Path | None,
+    subdomains: list[str] | None,
+    **options: Any,
+) -> None:
     chosen = Options(rate=rate or DEFAULT_RATE, **options)
+    seed_list = read_seed_file(seeds) if seeds else []
     with Job.start(open_ports(), TENANT, url, chosen, at_keyboard=True) as job:
+        if seed_list:
+            save_seeds(job, seed_list)
         raise typer.Exit(carry_out(job, yes=yes, as_json=as_json))
 
 
 def resume(session: str, *, yes: bool, as_json: bool) -> None:
     with open_job(session) as job:
         raise typer.Exit(carry_out(job, yes=yes or job.session.options.job == "map", as_json=as_json))
+
+
+def replay(session: str, *, as_json: bool) -> None:
+    with open_job(session) as job:
+        if is_running(job) or job.session.stage != "done":
+            raise CrawlerFactoryError(
+                f"Session {session} is not finished. `crawler-factory resume {session}` goes on."
+            )
+        failed = failed_shards(job)
+        say(f"Trying {counted(len(failed), 'failed shard')} again." if failed else "No shard has failed.")
+        if failed:
+            say(*gap_lines(fold_gaps(gap for shard in failed for gap in shard.gaps)))
+            walk_again(job, failed)
+        raise typer.Exit(carry_out(job, yes=True, as_json=as_json))
 
 
 def carry_out(job: Job, *, yes: bool, as_json: bool) -> Exit:

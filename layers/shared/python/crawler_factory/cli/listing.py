@@ -10,7 +10,7 @@ from crawler_factory.cli.text import print_json, print_json_lines, say
 from crawler_factory.job import Job, Ports
 from crawler_factory.local.ports import TENANT
 from crawler_factory.local.turns import is_running
-from crawler_factory.merge.inventory import Inventory
+from crawler_factory.merge.inventory import FoundBy, Inventory
 from crawler_factory.models.session import Session
 from crawler_factory.state.store import sessions_of
 
@@ -70,7 +70,8 @@ def _url_rows(job: Job) -> Iterator[dict[str, Any]]:
         for name, (category, group) in (blueprint.owners() if blueprint else {}).items()
     }
     unlabelled = dict.fromkeys(("category", "content_type", "confidence"))
-    sources = inventory.sources(job)
+    found_by = FoundBy.of(job)
+    menu = {link.url: {"menu": link.model_dump(exclude={"url"})} for link in reversed(found_by.menu)}
     for url, family in inventory.urls(job):
         route = router.by_address(url, family)
         label = labels[route.group] if route else unlabelled
@@ -78,5 +79,6 @@ def _url_rows(job: Job) -> Iterator[dict[str, Any]]:
             "url": url,
             **label,
             "document": not route and is_document(url),
-            "found_by": sources(url, family),
+            "found_by": found_by.sources(url, family),
+            **menu.get(url, {}),
         }

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import typer
 
+from crawler_factory.addresses.normalise import host_of
 from crawler_factory.cli.text import counted, say
 from crawler_factory.deadline import NEVER
 from crawler_factory.errors import UsageError
@@ -52,22 +53,37 @@ class Terminal:
     progress = staticmethod(progress)
 
     def decide(self, job: Job) -> None:
-        report = job.session.preflight
+        report, wanted = job.session.preflight, list[str]()
         assert report, "set by the probe"
         if job.session.options.job == "discover":
             say(f"Session {job.session.id}: {job.session.scope[0].root}/", *_report_lines(report), "")
         if not (self.asks and sys.stdin.isatty()):
-            return confirm(job, NEVER)
+            return confirm(job, NEVER, subdomains=_chosen(wanted, report))
         example = report.sections[0] if report.sections else "/docs"
         while job.session.stage == "confirm":
-            question = f"Discover all, one sub-tree (type its path, such as {example}), or cancel?"
-            answer = typer.prompt(question, default="all", err=True).strip()
+            answer = _ask(f"Discover all, one sub-tree (type its path, such as {example}), or cancel?", "all")
             if answer.lower() in ("cancel", "c", "no", "n", "q"):
                 return job.update("confirm", status="cancelled")
+            subtree = None if answer.lower() in ("all", "a", "yes", "y") else answer
+            names = wanted
+            if report.subdomains and not wanted:
+                names = (
+                    _ask("Add subdomains? Type their names, all or none.", "none").replace(",", " ").split()
+                )
             try:
-                confirm(job, NEVER, subtree=None if answer.lower() in ("all", "a", "yes", "y") else answer)
+                confirm(job, NEVER, subtree=subtree, subdomains=_chosen(names, report))
             except UsageError as error:
                 say(str(error))
+                wanted = []
+
+
+def _ask(question: str, default: str) -> str:
+    return str(typer.prompt(question, default=default, err=True)).strip()
+
+
+def _chosen(names: list[str], report: Preflight) -> list[str]:
+    given = [name for name in names if name.lower() not in ("all", "none", "no", "n")]
+    return report.subdomains + given if "all" in map(str.lower, names) else given
 
 
 def _report_lines(report: Preflight) -> list[str]:
@@ -84,6 +100,7 @@ def _report_lines(report: Preflight) -> list[str]:
         "Time": " to ".join(dict.fromkeys(map(_duration, report.estimated_seconds)))
         + (f" (robots.txt asks for {report.crawl_delay:g} s between requests)" if report.crawl_delay else ""),
         "Sections": ", ".join(report.sections),
+        "Subdomains": ", ".join(map(host_of, report.subdomains)),
     }
     return [f"  {label:<11}{value}" for label, value in rows.items() if value]
 

@@ -19,7 +19,7 @@ def printable(text: object) -> str:
 
 
 def say(*lines: str) -> None:
-    print(*map(printable, lines), sep="\n", file=sys.stderr, flush=True)
+    sys.stderr.writelines(f"{printable(line)}\n" for line in lines)
 
 
 def print_json(value: object) -> None:

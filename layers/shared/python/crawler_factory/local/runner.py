@@ -16,6 +16,7 @@ from crawler_factory.local.turns import POLL_SECONDS, turn
 from crawler_factory.local.workers import Workers
 from crawler_factory.merge.steps import finish_merge, merge_partition, plan_merge
 from crawler_factory.probe.first_touch import probe
+from crawler_factory.walk.leases import failed_shards, walk_again
 from crawler_factory.walk.shards import WALK_STAGES, Walked, next_wave, walk_shard
 
 CORES = os.cpu_count() or 1
@@ -35,9 +36,11 @@ class Watcher(Protocol):
 
 
 def run(job: Job, watcher: Watcher) -> None:
-    """Returns once the session is done, paused or cancelled."""
+    """Returns once the session is done, paused or cancelled. Sitemaps that failed before are tried again."""
     with turn(job, lambda: watcher.progress("Waiting for another process that is working on this session")):
-        if job.session.status == "paused":
+        if job.session.stage not in ("probe", "confirm") and (failed := failed_shards(job, "sitemap-")):
+            walk_again(job, failed)
+        elif job.session.status == "paused":
             job.reopen("links")
         elif job.session.stage != "done":
             job.update(status="discovering", error=None, links_until=None)

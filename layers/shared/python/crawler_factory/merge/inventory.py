@@ -1,6 +1,6 @@
 """The inventory as it is stored: a text file for each partition and family, with a URL a line."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from crawler_factory.errors import NotFoundError
 from crawler_factory.job import Job
@@ -9,6 +9,7 @@ from crawler_factory.models.base import Model
 from crawler_factory.models.coverage import Coverage
 from crawler_factory.models.gap import Gap
 from crawler_factory.models.session import Source
+from crawler_factory.pages.links import MenuLink
 
 SITEMAPS: list[Source] = ["sitemaps"]
 
@@ -16,6 +17,15 @@ SITEMAPS: list[Source] = ["sitemaps"]
 class FoundBy(Model):
     urls: dict[str, list[Source]] = {}
     """The sources other than sitemaps, for each URL that has any."""
+    menu: list[MenuLink] = []
+    """The links in the home page's navigation and footer."""
+
+    @classmethod
+    def of(cls, job: Job) -> "FoundBy":
+        return job.store.must_load(f"{job.results}/found-by", cls)
+
+    def sources(self, url: str, family: str) -> list[Source]:
+        return [*([] if family == UNLISTED else SITEMAPS), *self.urls.get(url, ())]
 
 
 class Inventory(Model):
@@ -34,11 +44,6 @@ class Inventory(Model):
         raise NotFoundError(
             f"Session {name} has no inventory yet. `crawler-factory resume {name}` goes on with it."
         )
-
-    def sources(self, job: Job) -> Callable[[str, str], list[Source]]:
-        """A function that says which sources found a URL of a family."""
-        others = job.store.load(f"{job.results}/found-by", FoundBy) or FoundBy()
-        return lambda url, family: [*([] if family == UNLISTED else SITEMAPS), *others.urls.get(url, ())]
 
     def texts(self, job: Job) -> Iterator[tuple[str, bytes]]:
         for family, name in self.files:

@@ -9,9 +9,10 @@ from crawler_factory.merge.families import UNLISTED, families_of
 from crawler_factory.merge.inventory import FoundBy, Inventory
 from crawler_factory.merge.tree import PathTree
 from crawler_factory.models.base import Model
-from crawler_factory.models.coverage import Coverage, SourceReport
+from crawler_factory.models.coverage import Coverage
 from crawler_factory.models.gap import Gap, fold_gaps
 from crawler_factory.models.shard import Part, Shard
+from crawler_factory.walk.findings import gather_findings
 from crawler_factory.walk.leases import walk_again
 from crawler_factory.walk.parts import BUCKETS, read_part, write_part
 
@@ -51,23 +52,19 @@ def plan_merge(job: Job) -> int:
         for family, same in families_of(shards).items()
     }
     gaps = job.session.gaps + [gap for shard in shards for gap in shard.all_gaps]
-    coverage = Coverage(level="low", sources=[SourceReport.of_sitemaps(shards)])
-    if not job.session.options.sitemaps_only:
-        from crawler_factory.walk.findings import gather_findings
-
-        findings = gather_findings(job, shards)
-        job.store.save(f"{job.results}/found-by", FoundBy(urls=findings.found_by))
+    findings = gather_findings(job, shards)
+    job.store.save(f"{job.results}/found-by", FoundBy(urls=findings.found_by, menu=findings.menu))
+    if findings.unlisted:
         write_part(job.store, job.results, findings.unlisted)
-        parts[UNLISTED] = [Part(name=job.results, entries=0, urls=len(findings.unlisted))]
-        coverage, gaps = findings.coverage, gaps + findings.gaps
-    gaps += _pause(shards)
+        parts[UNLISTED] = [Part(name=job.results, urls=len(findings.unlisted))]
+    gaps += findings.gaps + _pause(shards)
     total = sum(part.urls for same in parts.values() for part in same)
     plan = MergePlan(
         partitions=min(BUCKETS, max(1, math.ceil(total / URLS_A_PARTITION))),
         parts={family: [part.name for part in same if part.urls] for family, same in parts.items()},
         trees=_grow_trees(job, parts) if job.session.options.job == "discover" else [],
         paused=any(shard.state == "pending" for shard in shards),
-        coverage=coverage,
+        coverage=findings.coverage,
         gaps=fold_gaps(gaps),
     )
     job.store.save(f"{job.results}/merge-plan", plan)

@@ -4,7 +4,6 @@ from typing import Literal
 
 from crawler_factory.models.base import Model
 from crawler_factory.models.session import Source
-from crawler_factory.models.shard import Shard
 
 SourceState = Literal["worked", "partial", "none", "blocked", "failed", "skipped"]
 
@@ -13,16 +12,6 @@ class SourceReport(Model):
     source: Source
     state: SourceState
     urls: int = 0
-
-    @classmethod
-    def of_sitemaps(cls, shards: list[Shard]) -> "SourceReport":
-        urls = sum(shard.url_count for shard in shards)
-        failed = any(shard.state == "failed" for shard in shards)
-        state: SourceState = "partial" if failed else "worked"
-        if not urls:
-            blocked = any(gap.kind == "blocked" for shard in shards for gap in shard.gaps)
-            state = "blocked" if blocked else "failed" if failed else "none"
-        return cls(source="sitemaps", state=state, urls=urls)
 
 
 class Coverage(Model):

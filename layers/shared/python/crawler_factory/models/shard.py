@@ -23,7 +23,6 @@ class Part(Model):
     """A stored run of a shard's URLs, named after the entries that it was made from."""
 
     name: str
-    entries: int
     urls: int
     gaps: list[Gap] = []
 

@@ -33,13 +33,20 @@ def links_on(page: Page) -> list[str]:
     return list(dict.fromkeys(filter(None, (normalise(target, base) for target in targets if target))))
 
 
+def next_page(page: Page) -> str:
+    """Where its `rel=next` leads, or nothing."""
+    link = page.tree.css_first(":is(a, link)[rel~=next i][href]")
+    return (link and normalise(link.attrs.get("href") or "", base_of(page))) or ""
+
+
 def menu_links(page: Page) -> list[MenuLink]:
     base = base_of(page)
     taken: set[int] = set()
     menus: dict[str, list[MenuLink]] = {}
     for place, containers in _MENUS.items():  # The footer first, since it often holds a `nav`.
         labels: dict[str, str] = {}
-        for node in page.tree.css(f":is({containers}) a[href]{_FOLLOWED}"):
+        # Spelt out, since lexbor looks only at the parent for an ancestor inside :is().
+        for node in page.tree.css(", ".join(f"{menu} a[href]{_FOLLOWED}" for menu in containers.split(", "))):
             href = node.attrs.get("href") or "#"
             if node.mem_id not in taken and not href.startswith("#") and (url := normalise(href, base)):
                 label = " ".join(node.text(separator=" ").split()) or node.attrs.get("aria-label") or ""

@@ -1,11 +1,12 @@
 """The probe step, and the person's answer to its report."""
 
+from collections.abc import Sequence
+
 from crawler_factory.addresses.languages import language_root
-from crawler_factory.addresses.normalise import normalise, path_of
-from crawler_factory.addresses.scope import Scope
+from crawler_factory.addresses.normalise import host_of, normalise, origin_of, path_of
+from crawler_factory.addresses.scope import Scope, site_name
 from crawler_factory.deadline import Deadline
 from crawler_factory.errors import UsageError
-from crawler_factory.fetching.errors import FetchError
 from crawler_factory.job import Job
 from crawler_factory.models.gap import Gap
 from crawler_factory.models.session import Area
@@ -34,42 +35,55 @@ def probe(job: Job, deadline: Deadline) -> None:
     job.update("probe", stage="confirm", preflight=preflight(job, home, links))
 
 
-def confirm(job: Job, deadline: Deadline, *, subtree: str | None = None) -> None:
-    """Accept the pre-flight report, for everything or for one sub-tree."""
+def confirm(
+    job: Job, deadline: Deadline, *, subtree: str | None = None, subdomains: Sequence[str] = ()
+) -> None:
+    """Accept the pre-flight report, perhaps for just one sub-tree, or with some subdomains too."""
     if job.session.stage != "confirm":
         return
-    first = job.session.scope[0]
+    first, home = job.session.scope[0], job.session.home
     if subtree:
-        url = job.scope.admit(normalise(subtree, first.root + "/") or "")
-        if not url:
+        if not (home := job.scope.admit(normalise(subtree, first.root + "/") or "")):
             raise UsageError(f"{subtree!r} is not a path inside {first.root}/.")
-        area = Area(origin=first.origin, path=path_of(url).rstrip("/"))
-        _change_scope(job, [area], url, deadline)
-    job.update("confirm", stage="sitemaps")
-
-
-def _change_scope(job: Job, scope: list[Area], home: str, deadline: Deadline) -> None:
-    # The sitemaps read so far were screened for the old scope.
-    for shard in job.store.shards.all("sitemap-"):
-        if shard.parts:
-            job.store.shards.change(
-                shard.id, lambda old: old.model_copy(update={"state": "pending", "parts": []})
-            )
-    job.update("confirm", scope=scope, home=home)
-    gaps = []
-    for area in scope:
-        try:
-            _find_sitemaps(job, area, deadline)
-        except FetchError as error:
-            gaps.append(
-                Gap(
-                    kind="origin",
-                    reason=f"An origin could not be read: {error}.",
-                    url=area.origin,
-                    incomplete=True,
+        first = Area(origin=first.origin, path=path_of(home).rstrip("/"))
+    origins = [_subdomain_origin(job, name) for name in subdomains]
+    if subtree or origins:
+        # The sitemaps read so far were screened for the old scope.
+        for shard in job.store.shards.all("sitemap-"):
+            if shard.parts:
+                job.store.shards.change(
+                    shard.id, lambda old: old.model_copy(update={"state": "pending", "parts": []})
                 )
-            )
-    job.update("confirm", gaps=gaps)
+        _set_scope(job, first, origins, deadline)
+    job.update("confirm", stage="sitemaps", home=home)
+
+
+def _subdomain_origin(job: Job, name: str) -> str:
+    """From `docs`, `docs.example.com` or a whole URL."""
+    assert job.session.preflight, "set by the probe"
+    origin = job.session.scope[0].origin
+    scheme, site = origin.partition("://")[0], site_name(origin)
+    typed = name if "://" in name else f"{scheme}://{name if '.' in name else f'{name}.{site}'}"
+    url = normalise(typed)
+    if not url or not host_of(url).endswith("." + host_of(origin).removeprefix("www.")):
+        raise UsageError(f"{name!r} is not a subdomain of {site}.")
+    seen = (other for other in job.session.preflight.subdomains if host_of(other) == host_of(url))
+    return origin_of(url) if "://" in name else next(seen, origin_of(url))
+
+
+def _set_scope(job: Job, first: Area, origins: list[str], deadline: Deadline) -> None:
+    areas, gaps = {first.origin: first}, []
+    for origin in origins:
+        facts = job.pages.visit(f"{origin}/").facts
+        if facts.cause not in (None, "status", "robots"):
+            reason = f"A subdomain could not be read: {facts.problem}."
+            gaps.append(Gap(kind="subdomain", reason=reason, url=origin, incomplete=True))
+            continue
+        real = origin_of(facts.url) if host_of(facts.url) == host_of(origin) else origin
+        areas.setdefault(real, Area(origin=real))
+    job.update("confirm", scope=list(areas.values()), gaps=job.session.gaps + gaps)
+    for area in areas.values():
+        _find_sitemaps(job, area, deadline)
 
 
 def _find_sitemaps(job: Job, area: Area, deadline: Deadline) -> None:

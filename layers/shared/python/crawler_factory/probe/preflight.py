@@ -34,6 +34,7 @@ def preflight(job: Job, home: Visit, links: list[str]) -> Preflight:
         cookies=home.facts.cookies,
     )
     urls = _estimated_urls(shards)
+    elsewhere = [gap.url for shard in shards for gap in shard.all_gaps if gap.kind == "off_site" and gap.url]
     interval = job.fetcher.interval(area.origin)
     low, high = ((len(shards) + requests) * interval for requests in SAMPLE_REQUESTS)
     return Preflight(
@@ -47,7 +48,7 @@ def preflight(job: Job, home: Visit, links: list[str]) -> Preflight:
         ),
         languages=_languages(job, home, shards),
         sections=_sections(seen, area.path),
-        subdomains=_subdomains(links, area.origin),
+        subdomains=_subdomains([*links, *elsewhere], area.origin),
         crawl_delay=crawl_delay,
     )
 

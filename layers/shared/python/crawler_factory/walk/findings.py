@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from crawler_factory.addresses.kinds import archive_of, is_document, spellings_of, without_index_file
+from crawler_factory.addresses.kinds import is_document, spellings_of, without_index_file
 from crawler_factory.addresses.scope import Scope
 from crawler_factory.fetching.visits import Facts
 from crawler_factory.job import Job
@@ -11,7 +11,9 @@ from crawler_factory.models.coverage import Coverage, SourceReport, SourceState
 from crawler_factory.models.gap import Gap
 from crawler_factory.models.session import Source
 from crawler_factory.models.shard import Shard
+from crawler_factory.pages.links import MenuLink
 from crawler_factory.walk.parts import listed_among
+from crawler_factory.walk.seeds import seeds_of
 from crawler_factory.walk.sightings import Sightings
 from crawler_factory.walk.survey import COMPREHENSIVE, Survey
 
@@ -21,6 +23,7 @@ class Findings(Model):
     """Inventory URLs that no sitemap has."""
     found_by: dict[str, list[Source]]
     """The sources other than sitemaps, for each URL that has any."""
+    menu: list[MenuLink]
     coverage: Coverage
     gaps: list[Gap]
 
@@ -33,11 +36,14 @@ def gather_findings(job: Job, shards: list[Shard]) -> Findings:
     live = {
         facts.url: facts for facts in sightings.pages if facts.is_html and scope.admit(facts.url) == facts.url
     }
+    seeds = seeds_of(job)
     documents = set(filter(is_document, sightings.linked))
     wondered = {spelling for url in [*live, *documents] for spelling in spellings_of(url)}
-    wondered |= {canonical for facts in live.values() if (canonical := facts.original(scope))}
+    wondered |= {*seeds.urls} | {canonical for facts in live.values() if (canonical := facts.original(scope))}
     listed = listed_among(job.store, sitemaps, wondered)
-    unlisted = sorted(_distinct_pages(live, listed, scope) | (documents - listed))
+    unlisted = sorted(
+        _distinct_pages(live, listed | {*seeds.urls}, scope) | ({*documents, *seeds.urls} - listed)
+    )
 
     found_by: dict[str, list[Source]] = defaultdict(list)
     landings = {facts.asked: facts.url for facts in sightings.pages}
@@ -45,6 +51,7 @@ def gather_findings(job: Job, shards: list[Shard]) -> Findings:
         "navigation": {url for url in menu if url in sightings.linked},
         "links": sightings.linked | {job.session.home or job.session.url},
         "archives": sightings.archived,
+        "seeds": set(seeds.urls),
     }
     for source, urls in sources.items():
         for url in sorted(urls | {landings[url] for url in urls if url in landings}):
@@ -53,7 +60,11 @@ def gather_findings(job: Job, shards: list[Shard]) -> Findings:
         unlisted=unlisted,
         found_by=found_by,
         coverage=_coverage(sitemaps, sightings, surveyed, sources),
-        gaps=sightings.gaps,
+        gaps=[*sightings.gaps, *seeds.gaps.values()],
+        menu=[
+            link.model_copy(update={"url": landings.get(url := scope.on_site(link.url) or link.url, url)})
+            for link in surveyed.menu
+        ],
     )
 
 
@@ -76,13 +87,15 @@ def _coverage(
 ) -> Coverage:
     refusals = sum(facts.refused for facts in sightings.pages)
     links_blocked = refusals * 2 > len(sightings.pages)
-    has_archives = any(facts.is_html and archive_of(facts.url) for facts in sightings.pages)
+    has_archives = any(facts.is_html and facts.asked in sightings.later_pages for facts in sightings.pages)
 
     def state(source: Source, worked: bool) -> SourceState:
+        if not sightings.pages:
+            return "skipped"
         return "blocked" if links_blocked else "worked" if worked and sources[source] else "none"
 
     reports = [
-        SourceReport.of_sitemaps(sitemaps),
+        _sitemaps_report(sitemaps),
         SourceReport(source="navigation", state=state("navigation", True), urls=len(sources["navigation"])),
         SourceReport(
             source="links", state=state("links", bool(sightings.linked)), urls=len(sightings.linked)
@@ -91,6 +104,8 @@ def _coverage(
     ]
     worked = sum(report.state in ("worked", "partial") for report in reports)
     comprehensive = reports[0].state == "worked" and (surveyed.sitemap_coverage or 0) >= COMPREHENSIVE
+    if sources["seeds"]:
+        reports.append(SourceReport(source="seeds", state="worked", urls=len(sources["seeds"])))
     return Coverage(
         level="low"
         if worked <= 1 or links_blocked
@@ -100,3 +115,13 @@ def _coverage(
         sitemap_share=surveyed.sitemap_coverage,
         sources=reports,
     )
+
+
+def _sitemaps_report(shards: list[Shard]) -> SourceReport:
+    urls = sum(shard.url_count for shard in shards)
+    failed = any(shard.state == "failed" for shard in shards)
+    state: SourceState = "partial" if failed else "worked"
+    if not urls:
+        blocked = any(gap.kind == "blocked" for shard in shards for gap in shard.gaps)
+        state = "blocked" if blocked else "failed" if failed else "none"
+    return SourceReport(source="sitemaps", state=state, urls=urls)

@@ -40,11 +40,13 @@ class Hold:
         self._save(None)
 
     def _save(self, lease: Lease | None) -> None:
-        updated = self.shard.model_copy(update={"lease": lease})
-        ours = self.shard.lease
-        if not self.job.store.shards.change(
-            self.shard.id, lambda stored: updated if stored.lease == ours else None
-        ):
+        def save(stored: Shard) -> Shard | None:
+            ours = self.shard.model_copy(update={"lease": lease})
+            if stored.lease != self.shard.lease:
+                return None
+            return _vouched_for(ours, stored) if stored.lead != ours.lead else ours
+
+        if not self.job.store.shards.change(self.shard.id, save):
             raise LeaseLost
         self.shard.lease = lease
 
@@ -61,7 +63,8 @@ def enqueue(job: Job, shards: list[Shard]) -> list[str]:
 
 
 def _vouched_for(stored: Shard, fresh: Shard) -> Shard:
-    return fresh if stored.state == "absent" else stored.model_copy(update={"lead": fresh.lead})
+    again = {"state": "pending", "gaps": []} if stored.state == "absent" else {}
+    return stored.model_copy(update={"lead": fresh.lead, **again})
 
 
 def walk_again(job: Job, shards: list[Shard]) -> None:
@@ -69,3 +72,7 @@ def walk_again(job: Job, shards: list[Shard]) -> None:
     job.reopen("sitemaps")
     for shard in shards:
         job.store.shards.change(shard.id, lambda stored: stored.model_copy(update={"state": "pending"}))
+
+
+def failed_shards(job: Job, prefix: str = "") -> list[Shard]:
+    return [shard for shard in job.store.shards.all(prefix) if shard.state == "failed"]

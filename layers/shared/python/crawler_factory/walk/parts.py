@@ -15,13 +15,9 @@ BUCKETS = 256
 _OFFSETS = struct.Struct(f"<{BUCKETS + 1}I")
 
 
-def bucket_of(url: str) -> int:
-    return crc32(url.encode()) % BUCKETS
-
-
-def write_part(store: SessionStore, name: str, urls: Iterable[str]) -> None:
+def write_part(store: SessionStore, name: str, urls: list[str]) -> None:
     buckets: list[list[bytes]] = [[] for _ in range(BUCKETS)]
-    for url in map(str.encode, urls):
+    for url in "\n".join(urls).encode().split(b"\n") if urls else ():
         buckets[crc32(url) % BUCKETS].append(url)
     bodies = [b"\n".join(bucket) + b"\n" if bucket else b"" for bucket in buckets]
     offsets = _OFFSETS.pack(*accumulate(map(len, bodies), initial=_OFFSETS.size))

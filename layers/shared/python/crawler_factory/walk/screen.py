@@ -18,6 +18,7 @@ from crawler_factory.addresses.scope import Scope
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.robots import Robots
 from crawler_factory.models.gap import Gap
+from crawler_factory.models.session import Area
 from crawler_factory.walk.sitemap_parser import unescape
 
 _PLAIN_MARKS = "-_~/+,:@=()"
@@ -27,23 +28,25 @@ _PATH = rf"[{_WORD}]*+(?:(?:{_ESCAPE}|(?<!/)\.(?!(?i:xml|{ASSET_ENDINGS})[\n?]))
 _PAIR = rf"(?!{TRACKING}[=&\n])(?:[{_WORD}.]++|{_ESCAPE})++"
 _QUERY = rf"(?:\?{_PAIR}(?:&{_PAIR})*+)?+"
 _OTHER_ENTITY = re.compile(r"&(?!amp;)[#\w]+;")
+_NOT_ASCII = re.compile(r"(?:%[89a-fA-F][0-9a-fA-F])+|[\xa1-\u1fff\u3001-\ud7ff]+")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _NAMED_LIKE_A_SITEMAP = re.compile(
-    r"\.xml(?:\.gz)?(?:\?|$)|/[^/]*sitemap[^/]*\.(?:gz|txt)$|/sitemaps?[/?_-](?!.*\.html)"
+    r"\.xml(?:\.gz)?(?:\?|$)|/sitemap[^/]*\.(?:gz|txt)$|/sitemaps?[/?_-](?!.*\.html)"
 )
 _PREFIX_CHARACTERS = 60
 
 _REASONS = {
-    "malformed": "Sitemap entries that are not web addresses were left out.",
-    "off_site": "Sitemap entries name another site, {}, and were left out.",
-    "robots": "Sitemap entries that robots.txt does not allow were left out.",
-    "twin_origin": "Sitemap entries name {}, and were taken to mean the site's real origin.",
+    "malformed": "{what} that are not web addresses were left out.",
+    "off_site": "{what} name another site, {about}, and were left out.",
+    "robots": "{what} that robots.txt does not allow were left out.",
+    "twin_origin": "{what} name {about}, and were taken to mean the site's real origin.",
 }
 _MAX_GAPS = 12
 
 
 @dataclass
 class Screened:
+    what: str = "Sitemap entries"
     urls: list[str] = field(default_factory=list)
     lookalikes: list[str] = field(default_factory=list)
     """Entries that may be further sitemaps. Only their content can tell."""
@@ -55,7 +58,10 @@ class Screened:
             gap.count += count
         else:
             self.gaps[kind, about] = Gap(
-                kind=kind, reason=_REASONS[kind].format(about), url=url[:300], count=count
+                kind=kind,
+                reason=_REASONS[kind].format(what=self.what, about=about),
+                url=url[:300],
+                count=count,
             )
 
 
@@ -65,32 +71,38 @@ class Screen:
         self._robots_of = robots_of
         self._base = base
 
-    def batch(self, entries: list[str]) -> Screened:
-        out = Screened()
-        text = "\n".join(entries)
-        if text.count("\n") >= len(entries) or " " in text:
-            text = "\n".join([entry.strip().replace("\n", "") for entry in entries])
+    def batch(self, text: str, out: Screened) -> Screened:
+        """`text` has an entry a line, escaped as in XML."""
         if "&" in text and _OTHER_ENTITY.search(text):
             text = "\n".join([unescape(line).replace("\n", "") for line in text.split("\n")])
         elif "&" in text:
             text = text.replace("&amp;", "&")
         text = self._on_real_origin(f"\n{text}\n", out)
-        first = text[1 : text.index("\n", 1)]
-        area = self._scope.area_of(first) or self._scope.areas[0]
+        area = self._scope.area_of(text[1 : text.index("\n", 1)]) or self._scope.areas[0]
+        odd = self._pass_plain(text, area, out)
+        # Wikis and WordPress spell most non-English URLs in one of two ways that can be mended in bulk.
+        own = [entry.strip() for entry in odd if entry.startswith(f"{area.root}/")]
+        respelt = _NOT_ASCII.sub(_as_escapes, "\n".join(["", *own, ""]))
+        others = [entry for entry in odd if not entry.startswith(f"{area.root}/")]
+        for entry in others + self._pass_plain(respelt, area, out):
+            self.admit(entry, out)
+        return out
+
+    def _pass_plain(self, text: str, area: Area, out: Screened) -> list[str]:
+        """Returns the odd lines. `text` starts and ends with a line break."""
         try:
             odd_line, needles = _plain_pattern(area.origin, area.path, self._robots_of(area.origin))
         except FetchError:
-            odd_line, needles = _EVERY_LINE, []
+            return text.split("\n")
         pieces = odd_line.split(text)
         plain, odd = "".join(pieces[::2]), pieces[1::2]
-        for needle in ("sitemap", *needles):
+        for needle in ("/sitemap", *needles):
             plain = _move_lines_with(needle, plain, odd)
-        out.urls = plain.split("\n")[1:-1]
-        if max(map(len, out.urls), default=0) > MAX_URL_LENGTH:
-            odd, out.urls = odd + out.urls, []
-        for entry in odd:
-            self.admit(entry, out)
-        return out
+        urls = plain.split("\n")[1:-1]
+        if max(map(len, urls), default=0) > MAX_URL_LENGTH:
+            return odd + urls
+        out.urls += urls
+        return odd
 
     def admit(self, entry: str, out: Screened) -> None:
         if not entry.strip():
@@ -130,7 +142,9 @@ class Screen:
         return text
 
 
-_EVERY_LINE = re.compile(r"\n([^\n]*+)(?=\n)")
+def _as_escapes(found: re.Match[str]) -> str:
+    text = found[0]
+    return text.upper() if text[0] == "%" else "%" + text.encode().hex("%").upper()
 
 
 @lru_cache(maxsize=16)
@@ -168,7 +182,7 @@ def _any_prefix(prefixes: Iterable[str]) -> str:
 
 def _move_lines_with(needle: str, text: str, odd: list[str]) -> str:
     # Looking for one character is far quicker than for several, and usually settles it.
-    if not all(character in text for character in set(needle)):
+    if not all(character in text for character in set(needle) if not character.isalnum()):
         return text
     kept, end = [], 0
     while (found := text.find(needle, end)) >= 0:

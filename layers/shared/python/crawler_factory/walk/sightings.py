@@ -1,16 +1,19 @@
 """Reading pages for their links: what the survey and the link shards have in common."""
 
-from crawler_factory.addresses.kinds import archive_of, is_asset, is_document
+import re
+
+from crawler_factory.addresses.kinds import archive_of, is_asset, is_document, without_index_file
 from crawler_factory.addresses.normalise import origin_of
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.visits import Facts, Visit
 from crawler_factory.job import Job
 from crawler_factory.models.base import Model
 from crawler_factory.models.gap import Gap, fold_gaps
-from crawler_factory.pages.links import links_on
+from crawler_factory.pages.links import links_on, next_page
 from crawler_factory.walk.traps import trap_behind
 
 FOLDER = "sightings"
+_LAST_NUMBER = re.compile(r"(?:[/_-]p?|[?&]\w+=)\d{1,4}(?:/|\.html)?$")
 
 
 class Sightings(Model):
@@ -20,6 +23,8 @@ class Sightings(Model):
     linked: set[str] = set()
     archived: set[str] = set()
     """Linked from a page of a paginated archive."""
+    later_pages: dict[str, str] = {}
+    """The second and later pages of paginated archives, each with the archive that it is of."""
     gaps: list[Gap] = []
 
     def add(self, job: Job, visit: Visit) -> list[str]:
@@ -40,7 +45,12 @@ class Sightings(Model):
             else:
                 links.append(url)
         self.linked.update(links)
-        if any(map(archive_of, [facts.url, *links])):
+        self.later_pages |= {url: archive for url in links if (archive := archive_of(url))}
+        if (following := next_page(visit.page)) in links and (
+            archive := _numbered_from(facts.url, following)
+        ):
+            self.later_pages.setdefault(following, archive)
+        if not self.later_pages.keys().isdisjoint([facts.url, *links]):
             self.archived.update(links)
         return [url for url in links if not is_document(url)]
 
@@ -56,8 +66,17 @@ class Sightings(Model):
             everything.pages += some.pages
             everything.linked |= some.linked
             everything.archived |= some.archived
+            everything.later_pages |= some.later_pages
             everything.gaps += some.gaps
         return everything
+
+
+def _numbered_from(url: str, following: str) -> str | None:
+    """The archive, if the next page is this one with a number on the end, as /news/2 is of /news."""
+    archive = without_index_file(_LAST_NUMBER.sub("", following))
+    return (
+        archive if archive != following and archive == without_index_file(_LAST_NUMBER.sub("", url)) else None
+    )
 
 
 def _allowed(job: Job, url: str) -> bool:

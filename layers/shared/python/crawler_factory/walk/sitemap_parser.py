@@ -23,12 +23,16 @@ BATCH_CHARACTERS = 256 * 1024
 RECORD_CHARACTERS = 4 * MB
 
 _ROOT = re.compile(
-    r"<!--.*?-->|<([\w.-]{1,40}:)?(urlset|sitemapindex|rss|feed|RDF)(?=[\s>/])[^<>]*>", re.DOTALL
+    r"<!--.*?-->|<([\w.-]{1,40}:)?(urlset|sitemapindex|rss|feed|RDF)(?=[\s>/])[^<>]*>",
+    re.DOTALL | re.IGNORECASE,
 )
 _HTML_PAGE = re.compile(r"<(?:!doctype html|html|body)[\s>]", re.IGNORECASE)
 _URL_LINE = re.compile(r"\s*(?:#.*\s*)*https?://[^\s<>]+[^\n<>]*(?:\n|\Z)", re.IGNORECASE)
 _COMMENT_OR_CDATA = re.compile(r"<!--.*?(?:(-->)|\Z)|<!\[CDATA\[(.*?)(?:(\]\]>)|\Z)", re.DOTALL)
 _ENTITY = re.compile(r"&(?:#(\d{1,7})|#[xX]([0-9a-fA-F]{1,6})|(\w{2,32}));")
+_TAG_NAME = re.compile(r"</?[\w:]+")
+_OWN_ENTITY = re.compile(r"<!ENTITY\s+([^\s%]+)")
+_NAMES = re.compile(r"&([^\s&;]+);")
 _HREFLANG = re.compile(r"""<[\w:]*link\s(?=[^<>]*?hreflang=["']([\w-]+))[^<>]*?href=["']([^"'<>]+)""")
 _FEED_RECORD = re.compile(r"<(?:\w+:)?(?:item|entry)[\s>]")
 _FEED_LINK = re.compile(
@@ -72,12 +76,32 @@ class SitemapReader:
             self._format = _Lines()
         else:
             raise FetchError("not_a_sitemap", "it is not a sitemap")
+        self._own_entities = set(_OWN_ENTITY.findall(before))
         self.has_preamble = bool(re.sub(r"<[?!][^>]*>", "", before).strip()) and "<!" not in before
         self.alternates = {
             code: unescape(url) for code, url in _HREFLANG.findall(text) if code != "x-default"
         }
 
     def __iter__(self) -> Iterator[Entries]:
+        if not self._own_entities:
+            yield from self._batches()
+            return
+        dropped = 0
+        for entries in self._batches():
+            known = Entries(
+                *(
+                    [loc for loc in locs if self._own_entities.isdisjoint(_NAMES.findall(loc))]
+                    for locs in entries
+                )
+            )
+            dropped += sum(map(len, entries)) - sum(map(len, known))
+            yield known
+        if dropped:
+            raise FetchError(
+                "not_a_sitemap", "some entries use entities of its own, which are never expanded"
+            )
+
+    def _batches(self) -> Iterator[Entries]:
         pieces: list[str] = []
         fresh = 0
         try:
@@ -101,6 +125,8 @@ class SitemapReader:
 
 
 def _encoding_of(head: bytes) -> str:
+    if b"\0" in head[:2]:  # As XML tells UTF-16 without a mark.
+        return "utf-16-le" if head[0] else "utf-16-be"
     declared = html_body_declared_encoding(head[:200]) or "utf-8"
     # A declaration that can be read as ASCII is wrong to say UTF-16, as .NET's often does.
     return read_bom(head)[0] or ("utf-8" if declared.startswith(("utf-16", "utf-32")) else declared)
@@ -118,6 +144,9 @@ class _Lines:
 class _Xml:
     def __init__(self, prefix: str, root: str, *, empty: bool) -> None:
         self.closed = empty
+        self._lower_tags = root != root.lower() and root != "RDF"
+        if self._lower_tags:
+            prefix, root = prefix.lower(), root.lower()
         self._root = root
         self._is_feed = root not in ("urlset", "sitemapindex")
         self._root_end = f"</{prefix}{root}"
@@ -138,6 +167,8 @@ class _Xml:
         unfinished = ""
         if "!" in text:
             text, unfinished = _without_comments_and_cdata(text)
+        if self._lower_tags:
+            text = _TAG_NAME.sub(lambda tag: tag[0].lower(), text)
         end = len(text) if last else self._after_last_record(text)
         if last:
             self.closed = self.closed or self._root_end in text
@@ -153,11 +184,12 @@ class _Xml:
             whole = self._sitemap.sub("", whole)
         if "</image>" in whole:
             whole = self._unprefixed_image.sub("", whole)
-        pages = self._loc.findall(whole) or self._bare.findall(whole)
-        return Entries(pages, sitemaps), rest
+        return Entries(self._locs(whole), sitemaps), rest
 
     def _locs(self, text: str) -> list[str]:
-        return [*self._loc.findall(text), *self._bare.findall(text)]
+        locs: list[str] = self._loc.findall(text)
+        # Counting is quicker than a second search, for the rare record that has its URL in no loc.
+        return locs if len(locs) == text.count("url>") // 2 > 0 else locs + self._bare.findall(text)
 
     def _after_last_record(self, text: str) -> int:
         end = 0

@@ -1,16 +1,16 @@
 """Walks one sitemap file: stores its pages in checkpointed parts, and enqueues the sitemaps that it lists."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 
-from crawler_factory.addresses.kinds import outline_of
 from crawler_factory.addresses.languages import language_root
 from crawler_factory.addresses.normalise import normalise, origin_of
 from crawler_factory.deadline import Deadline, OutOfTime
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.response import Response
 from crawler_factory.models.gap import Gap
-from crawler_factory.models.shard import Lead, Part, Shard
+from crawler_factory.models.shard import Lead, Part, Shard, digest
 from crawler_factory.walk.leases import Hold, enqueue
 from crawler_factory.walk.parts import write_part
 from crawler_factory.walk.screen import Screen, Screened
@@ -90,12 +90,15 @@ class SitemapWalk:
         parts: list[Part] = []
         scope_key = " ".join(area.root for area in self._job.session.scope)
         for entries in self._runs(reader, base):
-            content = "\n".join([scope_key, *entries]).encode(errors="surrogatepass")
-            name = f"{self._shard.id}-{hashlib.sha1(content, usedforsecurity=False).hexdigest()[:20]}"
+            text = "\n".join(entries)
+            if " " in text or text.count("\n") >= len(entries):
+                text = "\n".join([entry.strip().replace("\n", "") for entry in entries])
+            content = hashlib.sha1(text.encode(errors="surrogatepass"), usedforsecurity=False).hexdigest()
+            name = digest(f"{self._shard.id} {scope_key} {content}")
             if name in earlier:
                 parts.append(earlier.pop(name))
                 continue
-            parts.append(self._store_part(name, entries, screen))
+            parts.append(self._store_part(name, text, screen))
             # What an earlier reading got further on is kept until this one has got there too.
             self._shard.parts = [*parts, *earlier.values()]
             if len(entries) == PART_ENTRIES:
@@ -131,13 +134,11 @@ class SitemapWalk:
         if failure:
             raise failure
 
-    def _store_part(self, name: str, entries: list[str], screen: Screen) -> Part:
-        screened = screen.batch(entries)
+    def _store_part(self, name: str, text: str, screen: Screen) -> Part:
+        screened = screen.batch(text, Screened())
         self._probe_lookalikes(screened, screen)
         write_part(self._job.store, name, screened.urls)
-        return Part(
-            name=name, entries=len(entries), urls=len(screened.urls), gaps=list(screened.gaps.values())
-        )
+        return Part(name=name, urls=len(screened.urls), gaps=list(screened.gaps.values()))
 
     def _probe_lookalikes(self, screened: Screened, screen: Screen) -> None:
         sure = [url for url in screened.lookalikes if "sitemap" in url and ".xml" in url]
@@ -155,7 +156,7 @@ class SitemapWalk:
             self._shard.gaps.append(Gap(kind="sitemap", reason=reason, url=self._url, incomplete=True))
         if not urls:
             return
-        self_similar = depth >= 6 or outline_of(self._url) in map(outline_of, urls)
+        self_similar = depth >= 6 or _words_in(self._url) in map(_words_in, urls)
         if (
             self_similar
             and self._shard.suspect
@@ -205,7 +206,11 @@ class SitemapWalk:
         Screen(self._job.scope, self._job.fetcher.robots, self._url).keep(self._url, screened)
         if screened.urls:
             write_part(self._job.store, self._shard.id, screened.urls)
-            self._shard.parts = [Part(name=self._shard.id, entries=1, urls=1)]
+            self._shard.parts = [Part(name=self._shard.id, urls=1)]
 
     def _remark(self, reason: str) -> None:
         self._shard.gaps.append(Gap(kind="sitemap_fault", reason=reason, url=self._url))
+
+
+def _words_in(url: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", url))

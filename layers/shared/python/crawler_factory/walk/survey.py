@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 
-from crawler_factory.addresses.kinds import archive_of, spellings_of
+from crawler_factory.addresses.kinds import is_document, spellings_of
 from crawler_factory.deadline import Deadline, OutOfTime
 from crawler_factory.fetching.limiter import AT_ONCE
 from crawler_factory.fetching.visits import Facts
@@ -15,15 +15,16 @@ from crawler_factory.models.shard import digest
 from crawler_factory.pages.links import MenuLink, menu_links
 from crawler_factory.walk.links import claim_links, enqueue_links
 from crawler_factory.walk.parts import listed_among, read_part
+from crawler_factory.walk.seeds import seeds_of
 from crawler_factory.walk.sightings import Sightings
 
 COMPREHENSIVE = 0.7
 MENU_PAGES = 10
 LISTED_PAGES = 4
 TRIED_LINKS = 20
-FURTHER_PAGES = 24
+FURTHER_PAGES = 50
 PAGES_AN_ARCHIVE = 5
-ARCHIVE_PAGES = 16
+ARCHIVE_PAGES = 32
 SMALL_SITEMAP = 1000
 """Up to this many URLs, a sparse sitemap's own pages are read for links too."""
 
@@ -91,15 +92,13 @@ class _Surveyor:
         return [url for urls in parts for url in urls[: count // len(parts)]]
 
     def _read_archives(self) -> None:
-        pages_read: Counter[str | None] = Counter()
+        pages_read: Counter[str] = Counter()
         while pages_read.total() < ARCHIVE_PAGES:
             # Each archive's first page was what showed us its second.
             upcoming = {
                 archive: url
-                for url in reversed(self._leads)
-                if url not in self._read
-                and (archive := archive_of(url))
-                and pages_read[archive] < PAGES_AN_ARCHIVE - 1
+                for url, archive in reversed(self._sightings.later_pages.items())
+                if url not in self._read and pages_read[archive] < PAGES_AN_ARCHIVE - 1
             }
             chosen = dict(list(upcoming.items())[: ARCHIVE_PAGES - pages_read.total()])
             if not chosen:
@@ -111,7 +110,12 @@ class _Surveyor:
         """The links that the sitemaps lack in every spelling, less pagination, in an order that is fixed."""
         self._look_up(self._leads)
         return sorted(
-            (url for url in self._leads if not self._is_listed[url] and not archive_of(url)), key=digest
+            (
+                url
+                for url in self._leads
+                if not self._is_listed[url] and url not in self._sightings.later_pages
+            ),
+            key=digest,
         )
 
     def _look_up(self, urls: Iterable[str]) -> None:
@@ -156,5 +160,8 @@ class _Surveyor:
         if sum(shard.url_count for shard in self._sitemaps) <= SMALL_SITEMAP:
             for part in (part for shard in self._sitemaps for part in shard.parts):
                 starts |= dict.fromkeys(read_part(job.store, part.name))
+        starts |= dict.fromkeys(seeds_of(job).urls[:SMALL_SITEMAP])
         claimed = claim_links(job, [*self._read, *starts], "survey")
-        enqueue_links(job, [url for url in claimed if url not in self._read], depth=1)
+        enqueue_links(
+            job, [url for url in claimed if url not in self._read and not is_document(url)], depth=1
+        )

@@ -1,0 +1,118 @@
+"""A large made-up site: gzipped sitemaps behind an index, and a page for every URL."""
+
+import gzip
+import random
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+LANGUAGES = ("en", "de", "fr", "es", "ja")
+SHAPES = {
+    "/products/{slug}-{n}": 40,
+    "/c/{section}/{slug}/p{n}.html": 15,
+    "/news/{year}/{slug}-{n}/": 17,
+    "/{language}/docs/{section}/{slug}-{n}": 10,
+    "/users/{n}": 12,
+    "/{slug}-{n}": 4,
+    "/list?cat={section}&amp;id={n}": 1,
+    "/wiki/Caf%c3%a9_{n}": 0.5,
+    "/wiki/Köln_{n}": 0.5,
+}
+DISALLOWED = (
+    "/admin /cart /checkout /account /search /*/print$ /*?*sort_by= /collections/*+* /c/*/filter/ /*.json$"
+)
+NAMESPACES = (
+    'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9" xmlns:xhtml="http://www.w3.org/1999/xhtml" '
+    'xmlns:image="http://www.google.com/schemas/sitemap-image/1.1"'
+)
+
+
+@dataclass
+class Site:
+    origin: str
+    latency: float
+    files: dict[str, bytes] = field(default_factory=dict)
+    distinct: int = 0
+    """How many distinct URLs robots.txt allows: 2% of the entries repeat, and 0.5% are disallowed."""
+
+    def generate(self, entries: int, per_file: int, *, rich: bool, seed: int) -> None:
+        paths = self._paths(entries, random.Random(seed))
+        for first in range(0, entries, per_file):
+            rows = "".join(self._entry(next(paths), rich) for _ in range(min(per_file, entries - first)))
+            xml = f'<?xml version="1.0" encoding="UTF-8"?>\n<urlset {NAMESPACES}>\n{rows}</urlset>\n'
+            self.files[f"/sitemap-{first}.xml.gz"] = gzip.compress(xml.encode(), 3)
+        children = "".join(f"<sitemap><loc>{self.origin}{name}</loc></sitemap>" for name in self.files)
+        self.files["/index.xml"] = f"<sitemapindex {NAMESPACES}>{children}</sitemapindex>".encode()
+        rules = "".join(f"Disallow: {rule}\n" for rule in DISALLOWED.split())
+        self.files["/robots.txt"] = f"User-agent: *\n{rules}Sitemap: {self.origin}/index.xml\n".encode()
+
+    def _paths(self, entries: int, rng: random.Random) -> Iterator[str]:
+        syllables = [start + end for start in "bdfghklmnrvw" for end in ("a", "e", "i", "o", "u", "an", "er")]
+        words = ["".join(rng.choices(syllables, k=rng.randint(2, 4))) for _ in range(5000)]
+        earlier: list[str] = []
+        for n, shape in enumerate(rng.choices(list(SHAPES), list(SHAPES.values()), k=entries)):
+            luck = rng.random()
+            if luck < 0.02 and earlier:
+                yield rng.choice(earlier)
+            elif luck > 0.995:
+                yield f"/products/{n}/print"
+            else:
+                slug = "-".join(rng.choices(words, k=2 + n % 5))
+                values = {"section": words[n % 40], "year": 2012 + n % 15, "language": LANGUAGES[n % 5]}
+                path = shape.format(n=n, slug=slug, **values)
+                earlier += [path] * (n % 20 == 0)
+                self.distinct += 1
+                yield path
+
+    def _entry(self, path: str, rich: bool) -> str:
+        extra = "<lastmod>2026-05-04T08:00:00+00:00</lastmod>"
+        if rich:
+            link = '<xhtml:link rel="alternate" hreflang="{0}" href="{1}/{0}{2}"/>'
+            extra += "".join(link.format(code, self.origin, path) for code in LANGUAGES)
+            extra += f"<image:image><image:loc>{self.origin}/img/{len(path)}.jpg</image:loc></image:image>"
+        return f"<url>\n  <loc>{self.origin}{path}</loc>\n  {extra}\n</url>\n"
+
+    def answer(self, path: str) -> tuple[int, str, bytes]:
+        time.sleep(self.latency)
+        if path in self.files:
+            return 200, "application/octet-stream", self.files[path]
+        if path.endswith((".xml", ".txt", ".gz", ".json")):
+            return 404, "text/plain", b""
+        name = path.replace("/", " ").replace("-", " ")
+        text = f"<p>All about {name}.</p>" * 20
+        html = f"<!doctype html><title>{name}</title><main><h1>{name}</h1>{text}</main>"
+        return 200, "text/html", html.encode()
+
+
+@contextmanager
+def served(latency: float) -> Iterator[Site]:
+    class Handler(BaseHTTPRequestHandler):
+        protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
+
+        def do_GET(self) -> None:
+            status, kind, body = site.answer(self.path)
+            self.send_response(status)
+            self.send_header("Content-Type", kind)
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, format: str, *args: object) -> None:
+            pass
+
+    class Server(ThreadingHTTPServer):
+        request_queue_size = 128
+
+        def handle_error(self, *_: object) -> None:
+            """A client may drop a connection at any time."""
+
+    with Server(("127.0.0.1", 0), Handler) as server:
+        site = Site(f"http://127.0.0.1:{server.server_port}", latency)
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield site
+        finally:
+            server.shutdown()
