@@ -36,6 +36,8 @@ class Group(Model):
     held_out: bool
     """Whether the trial ran on pages that the extractor was not learnt from. It cannot with only one."""
     misleading_canonicals: bool = False
+    client_rendered: bool = False
+    tdm_reserved: bool = False
 
 
 class Category(Model):
@@ -55,6 +57,10 @@ class Category(Model):
     def confidence(self) -> float:
         weighted = sum(group.verdict.confidence * group.url_count for group in self.groups)
         return round(weighted / max(1, self.url_count), 3)
+
+    @property
+    def client_rendered(self) -> bool:
+        return any(group.client_rendered for group in self.groups)
 
     @property
     def light(self) -> Light:
@@ -79,6 +85,9 @@ class Blueprint(Model):
     """For each family, the sitemaps to give a crawler."""
     coverage: Coverage
     gaps: list[Gap]
+    home_client_rendered: bool = False
+    """If so, a crawler that follows links finds none without running scripts."""
+    reservations: list[str] = []
     agent_slot: dict[str, str] | None = None
     """Kept free for whatever agent is later attached to this site's indices."""
 

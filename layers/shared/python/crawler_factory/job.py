@@ -1,7 +1,9 @@
 """What every step is given: one session, and the ports that it runs on."""
 
+import json
 import secrets
 import threading
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, Self
@@ -11,11 +13,13 @@ from pydantic import ValidationError
 from crawler_factory.addresses.normalise import origin_of
 from crawler_factory.addresses.scope import Scope
 from crawler_factory.addresses.typed import parse_typed
-from crawler_factory.errors import NotFoundError
+from crawler_factory.errors import NotFoundError, StorageError, UsageError
+from crawler_factory.fetching.credentials import Credentials
 from crawler_factory.fetching.guard import Guard
 from crawler_factory.fetching.limits import Limits
 from crawler_factory.models.session import Options, Session, SessionRef, Stage
 from crawler_factory.state.ports import Blobs, Presence, Table
+from crawler_factory.state.secrets import Secrets
 from crawler_factory.state.store import SessionStore, sessions_of
 
 if TYPE_CHECKING:
@@ -30,6 +34,8 @@ class Ports:
     presence: Presence
     guard: Guard = field(default_factory=Guard)
     limits: Limits = field(default_factory=Limits)
+    secrets: Secrets | None = None
+    chromium: str | None = None
 
 
 class Job:
@@ -48,9 +54,21 @@ class Job:
 
     @classmethod
     def start(
-        cls, ports: Ports, tenant: str, address: str, options: Options, *, at_keyboard: bool = False
+        cls,
+        ports: Ports,
+        tenant: str,
+        address: str,
+        options: Options,
+        *,
+        at_keyboard: bool = False,
+        headers: Mapping[str, str] = {},
     ) -> Self:
-        """Save a new session. Only someone `at_keyboard` on this machine may name a private origin."""
+        """Save a new session. Only someone `at_keyboard` on this machine may name a private origin.
+
+        `headers` are the owner's credentials, as `parse_credentials` gives them.
+        """
+        if headers and not ports.secrets:
+            raise UsageError("Credentials cannot be given here: there is nowhere to keep a secret.")
         typed = parse_typed(address)
         while True:
             session = Session(
@@ -58,11 +76,16 @@ class Job:
                 url=typed.url,
                 scheme_typed=typed.scheme_typed,
                 trusted_origin=origin_of(typed.url) if at_keyboard and typed.names_a_machine else None,
+                has_credentials=bool(headers),
                 created_at=datetime.now(UTC),
                 options=options,
             )
             if not sessions_of(ports.table, tenant).add({session.id: session}):
-                return cls(ports, tenant, session.id)
+                break
+        job = cls(ports, tenant, session.id)
+        if headers and ports.secrets:
+            ports.secrets.put(job._secret_key, json.dumps(dict(headers)))
+        return job
 
     def update(self, only_at: Stage | None = None, /, **fields: Any) -> None:
         self.session = self.store.update(only_at, **fields)
@@ -87,16 +110,32 @@ class Job:
         # Imported late, so that commands that only read state start sooner.
         from crawler_factory.fetching.fetcher import Fetcher
         from crawler_factory.fetching.limiter import Limiter
-        from crawler_factory.fetching.wire import Wire
 
         with self._fetcher_lock:
             if not self._fetcher:
                 ports = self.ports
                 guard = Guard(self.session.trusted_origin, ports.guard.allowed_networks, ports.guard.resolve)
-                limiter = Limiter(ports.table, ports.presence, ports.limits)
-                wire = Wire(guard, ports.limits)
-                self._fetcher = Fetcher(wire, limiter, ports.limits, self.store, self.session.options.rate)
+                self._fetcher = Fetcher(
+                    self.store,
+                    self.store.session(),  # Another worker may have climbed the ladder since ours was read.
+                    guard=guard,
+                    limiter=Limiter(ports.table, ports.presence, ports.limits),
+                    limits=ports.limits,
+                    credentials=self._credentials(),
+                    chromium=ports.chromium,
+                )
             return self._fetcher
+
+    @property
+    def _secret_key(self) -> str:
+        return f"{self.store.ref.tenant}/sessions/{self.session.id}/headers"
+
+    def _credentials(self) -> Credentials:
+        if not self.session.has_credentials:
+            return Credentials()
+        if not (kept := self.ports.secrets and self.ports.secrets.get(self._secret_key)):
+            raise StorageError("the session's credentials", "they are no longer stored")
+        return Credentials(origin_of(self.session.url), json.loads(kept))
 
     @property
     def pages(self) -> "SavedPages":

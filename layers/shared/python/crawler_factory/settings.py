@@ -17,6 +17,8 @@ class Settings(Model):
     """Where sessions are kept on one machine."""
     content_types: Path | None = None
     """A TOML file that adds content types or changes the built-in ones."""
+    chromium: str | None = None
+    """The browser's program, if it is not on PATH under a usual name."""
     allow_networks: tuple[IPvAnyNetwork, ...] = ()
     """Private networks that may be crawled, separated by commas."""
 

@@ -32,6 +32,7 @@ class CategorySummary(Model):
     url_count: int
     selected: bool
     index_name: str
+    client_rendered: bool
     patterns: list[str]
     excluded: list[str]
     """What the patterns match but another category has."""
@@ -56,6 +57,7 @@ class Summary(Model):
     categories: list[CategorySummary]
     coverage: Coverage
     gaps: list[Gap]
+    reservations: list[str]
     agent_slot: dict[str, str] | None
 
 
@@ -82,6 +84,7 @@ def _category(category: Category, all_actions: list[Action]) -> CategorySummary:
         url_count=category.url_count,
         selected=category.selected,
         index_name=category.index_name,
+        client_rendered=category.client_rendered,
         patterns=globs_of(patterns),
         excluded=globs_of(
             pattern for action in actions for pattern in action.excluded if pattern not in patterns

@@ -84,7 +84,7 @@ def _reach(
         "exclusionPatterns": (globs_of(exclusions) + traps)[:MAX_PATTERNS],
         "ignoreQueryParams": [*TRACKING_PARAMETERS, *views],
         "ignoreCanonicalTo": any(group.misleading_canonicals for group in category.groups),
-        "renderJavaScript": False,
+        "renderJavaScript": category.client_rendered or (follows_links and blueprint.home_client_rendered),
         "maxUrls": min(
             MAX_URLS, 1000 + ROOM_TO_GROW * (blueprint.url_count if follows_links else category.url_count)
         ),

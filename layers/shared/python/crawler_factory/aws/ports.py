@@ -11,13 +11,17 @@ from crawler_factory.settings import Settings
 from crawler_factory.state.dynamodb import DynamoTable
 from crawler_factory.state.presence import RemotePresence
 from crawler_factory.state.s3 import S3Blobs
+from crawler_factory.state.secrets import ManagedSecrets
 
 
 @cache
 def aws_ports() -> Ports:
+    settings = Settings.from_environment()
     return Ports(
         table=DynamoTable(boto3.client("dynamodb"), os.environ["CRAWLER_FACTORY_TABLE"]),
         blobs=S3Blobs(boto3.client("s3"), os.environ["CRAWLER_FACTORY_BUCKET"]),
         presence=RemotePresence(),
-        guard=Guard(allowed_networks=Settings.from_environment().allow_networks),
+        guard=Guard(allowed_networks=settings.allow_networks),
+        secrets=ManagedSecrets(boto3.client("secretsmanager")),
+        chromium=settings.chromium,
     )

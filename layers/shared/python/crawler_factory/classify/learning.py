@@ -10,6 +10,7 @@ from crawler_factory.classify.routes import routes_of, settle_rivals
 from crawler_factory.content_types import content_type_named
 from crawler_factory.extract import learn_extractor
 from crawler_factory.extract.trial import try_extractor
+from crawler_factory.fetching.reservations import IN_A_PAGE
 from crawler_factory.job import Job
 from crawler_factory.merge.families import families_of
 from crawler_factory.merge.inventory import Inventory
@@ -56,13 +57,22 @@ def learn_group(job: Job, index: int) -> None:
     if job.store.read(f"{name}.json", 0, 1):
         return
     draft = job.store.must_load(f"{job.results}/drafts", Drafts).groups[index]
-    pages = [page for url in draft.samples if (page := job.pages.visit(url).page)]
+    visits = [job.pages.visit(url) for url in draft.samples]
+    pages = [visit.page for visit in visits if visit.page]
     held_out = pages[1::2][: min(TRIED_ON, max(1, len(pages) * 2 // 5))]
     learnt_from = [page for page in pages if not any(page is other for other in held_out)][:LEARNT_FROM]
     # With no page to learn from, what comes out is the type's general extractor.
     extractor = learn_extractor(learnt_from, draft.verdict.content_type)
     trial = try_extractor(extractor, held_out or pages)
-    job.store.save(name, Group(**dict(draft), extractor=extractor, trial=trial, held_out=bool(held_out)))
+    group = Group(
+        **dict(draft),
+        extractor=extractor,
+        trial=trial,
+        held_out=bool(held_out),
+        client_rendered=any(visit.facts.client_rendered for visit in visits),
+        tdm_reserved=any(visit.facts.tdm_reserved for visit in visits),
+    )
+    job.store.save(name, group)
 
 
 def write_blueprint(job: Job) -> None:
@@ -76,6 +86,8 @@ def write_blueprint(job: Job) -> None:
     ]
     assert session.preflight, "set by the probe"
     lifted = [code.lower() for tree in grouping.trees for code in tree.languages]
+    home = job.pages.saved(session.home or session.url)
+    reservations = list(dict.fromkeys(session.reservations + [IN_A_PAGE for g in groups if g.tdm_reserved]))
     blueprint = Blueprint(
         session=session.id,
         version=session.blueprint_version + 1,
@@ -90,13 +102,17 @@ def write_blueprint(job: Job) -> None:
         sitemaps=_sitemaps(job),
         coverage=inventory.coverage,
         gaps=[],
+        home_client_rendered=bool(home and home.facts.client_rendered),
+        reservations=reservations,
     )
     blueprint.gaps = fold_gaps(
         [*inventory.gaps, *drafts.gaps, *_failed_trials(blueprint), *check_globs(blueprint)]
     )
     job.store.save(f"blueprints/{blueprint.version}", blueprint)
     status = "paused" if inventory.paused else "ready"
-    job.update("learn", stage="done", status=status, blueprint_version=blueprint.version)
+    job.update(
+        "learn", stage="done", status=status, blueprint_version=blueprint.version, reservations=reservations
+    )
 
 
 def _categories(groups: list[Group], origin: str, path: str) -> list[Category]:

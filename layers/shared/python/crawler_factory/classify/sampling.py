@@ -91,6 +91,7 @@ class Sampler:
             for (each, path), visit in zip(chosen, visits, strict=True):
                 each.tried.add(path)
                 facts, family = visit.facts, each.cell.family
+                self.gaps += facts.rendering_gaps
                 if facts.problem:
                     self.gaps.append(facts.as_gap())
                 elif without_index_file(facts.url) != without_index_file(facts.asked):

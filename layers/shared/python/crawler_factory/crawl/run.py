@@ -108,6 +108,8 @@ class Crawl:
         facts, page = seen.facts, seen.page
         if facts.problem:
             return Crawled(url=url, gap=facts.as_gap())
+        if facts.unrendered:
+            return Crawled(url=url, gap=facts.rendering_gaps[0])
         if page is None or facts.refresh:
             return skipped("not_a_page", "Skipped, as a redirect stub or not HTML.")
         if facts.noindex:

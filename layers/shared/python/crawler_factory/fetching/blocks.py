@@ -26,6 +26,14 @@ _DENIED = re.compile(
     rb"<title>\s*(?:access denied|request (?:rejected|blocked)|403 forbidden)\W{0,4}</title>", re.I
 )
 _SHOWS_CODE = re.compile(rb"<(?:article|pre|code)[\s>]")
+_UNSEEN = re.compile(rb"(?is)<(script|style|noscript|title)\b.*?(?:</\1>|\Z)|<[^>]*>?")
+_PARAGRAPH = re.compile(rb"(?is)<p[\s>].*?(?:</p>|\Z)")
+_OWN_LINK = re.compile(rb"(?i)<a\s[^<>]*href=.?/")
+_SETS_COOKIE = re.compile(rb"document\.cookie\s*=[^=]")
+_RELOADS = re.compile(rb"location\.reload\(|location(?:\.href)?\s*=[^=]|location\.(?:replace|assign)\(")
+MOST_WORDS_ON_A_WALL = 200
+MOST_WORDS_ON_AN_INTERSTITIAL = 30
+MOST_LINKS_ON_A_WALL = 2
 
 
 def wall_in(status: int, headers: Mapping[str, str], head: bytes) -> str | None:
@@ -41,6 +49,20 @@ def wall_in(status: int, headers: Mapping[str, str], head: bytes) -> str | None:
     # Cloudflare's error page also reports a server that is down.
     if status >= 500 and status != 503:
         return None
-    if status == 200 and _DENIED.search(head):
-        return "a bot wall"
+    if status != 200 and (wall := _marked(head)):
+        return wall
+    wall = _marked(_PARAGRAPH.sub(b"", head) if b"<h1" in head else head)
+    is_suspect = wall or (status == 200 and _DENIED.search(head))
+    if not (is_suspect or (_SETS_COOKIE.search(head) and _RELOADS.search(head))):
+        return None
+    words, links = len(_UNSEEN.sub(b" ", head).split()), len(_OWN_LINK.findall(head))
+    if is_suspect:
+        is_bare = words <= MOST_WORDS_ON_A_WALL and links <= MOST_LINKS_ON_A_WALL
+        return (wall or "a bot wall") if is_bare else None
+    # With no maker's mark, only a page that does nothing but set a cookie and reload is one.
+    is_bare = words <= MOST_WORDS_ON_AN_INTERSTITIAL and not links and b" src=" not in head
+    return "a bot wall" if is_bare and head.lstrip().startswith(b"<") else None
+
+
+def _marked(head: bytes) -> str | None:
     return next((wall for wall, marks in _MARKS.items() if marks.search(head)), None)

@@ -17,6 +17,8 @@ Cause = Literal[
     "robots",
     "robots_unreadable",
     "busy",
+    "crawl_delay",
+    "no_browser",
     "blocked",
     "status",
     "not_a_sitemap",

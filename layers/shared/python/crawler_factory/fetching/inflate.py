@@ -33,16 +33,16 @@ def _then_fail(head: bytes, error: FetchError) -> Iterator[bytes]:
 
 
 def inflated(chunks: Iterable[bytes], limit: int) -> Iterator[bytes]:
-    stream = _capped(chunks, limit)
+    stream = capped(chunks, limit)
     for _ in range(MAX_LAYERS):
         head, stream = peek(stream, len(GZIP_MAGIC))
         if not head.startswith(GZIP_MAGIC):
             break
-        stream = _capped(_gunzip(stream), limit)
+        stream = capped(_gunzip(stream), limit)
     yield from stream
 
 
-def _capped(chunks: Iterable[bytes], limit: int) -> Iterator[bytes]:
+def capped(chunks: Iterable[bytes], limit: int) -> Iterator[bytes]:
     room = limit
     for chunk in chunks:
         yield chunk[:room]

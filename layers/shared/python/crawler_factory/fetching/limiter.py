@@ -5,12 +5,13 @@ import secrets
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.limits import Limits
+from crawler_factory.fetching.response import Response
 from crawler_factory.models.base import Model
 from crawler_factory.models.shard import Lease
 from crawler_factory.state.documents import Documents
@@ -19,6 +20,7 @@ from crawler_factory.state.ports import Presence, Table
 AT_ONCE = 10
 MAX_SLOWDOWN = 8.0
 RECOVERY = 0.9
+FAILURES_OF_A_SICK_HOST = 3
 POLL_SECONDS = 0.004
 # Hosts belong to no tenant. No tenant's name starts with an underscore.
 PARTITION = "_shared/hosts"
@@ -29,6 +31,8 @@ class HostState(Model):
     paused_until: float = 0
     slowdown: float = 1
     """Stretches the interval and divides the number at once. Doubles on trouble, and wears off."""
+    failures: int = 0
+    """Different URLs in a row that answered 5xx."""
     slots: dict[str, Lease] = {}
 
 
@@ -36,8 +40,24 @@ class HostState(Model):
 class Slot:
     """Leave to make one request. Whoever made it says here how the host took it."""
 
+    renew: Callable[[], None]
+    renew_seconds: float
+    attempt: int = 1
     status: int = 0
     retry_after: float | None = None
+    answered_at: float = 0
+
+    def note(self, response: Response) -> None:
+        self.status, self.retry_after, self.answered_at = response.status, response.retry_after, time.time()
+
+    def kept_during(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        """A slot expires in case its holder dies, but must not while a body is still being read."""
+        renewed = time.monotonic()
+        for chunk in chunks:
+            if time.monotonic() - renewed > self.renew_seconds:
+                self.renew()
+                renewed = time.monotonic()
+            yield chunk
 
     @property
     def troubled(self) -> bool:
@@ -49,21 +69,37 @@ class Limiter:
         self._hosts = Documents(table, PARTITION, HostState)
         self._presence = presence
         self._limits = limits
+        # Longer than any wait for the next piece of an answer.
+        self._lease_seconds = limits.response_seconds + limits.silence_seconds + 2 * limits.connect_seconds
         self._queues: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
     @contextmanager
-    def slot(self, host: str, interval: float) -> Iterator[Slot]:
-        name, slot = secrets.token_hex(4), Slot()
+    def slot(self, host: str, interval: float, crawl_delay: float = 0) -> Iterator[Slot]:
+        if crawl_delay > self._limits.longest_wait_seconds:
+            asked = f"its robots.txt asks for {crawl_delay:g} seconds between requests"
+            raise FetchError(
+                "crawl_delay", f"{asked}, and we wait {self._limits.longest_wait_seconds:g} at most"
+            )
+        name = secrets.token_hex(4)
+        slot = Slot(lambda: self._renew(host, name), self._limits.connect_seconds)
         # One thread of a process watches the row; the others queue behind it.
         with self._queues[host]:
-            while wait := self._take(host, name, interval):
+            while wait := self._take(host, name, interval, crawl_delay):
                 time.sleep(wait)
         try:
             yield slot
         finally:
-            self._hosts.change(host, lambda state: self._given_back(state, name, slot))
+            self._hosts.change(host, lambda state: self._given_back(state, name, slot, crawl_delay))
 
-    def _take(self, host: str, name: str, interval: float) -> float:
+    def _lease(self) -> Lease:
+        return Lease(holder=self._presence.me(), until=time.time() + self._lease_seconds)
+
+    def _renew(self, host: str, name: str) -> None:
+        self._hosts.change(
+            host, lambda old: old.model_copy(update={"slots": old.slots | {name: self._lease()}})
+        )
+
+    def _take(self, host: str, name: str, interval: float, crawl_delay: float) -> float:
         """Take a slot and return 0, or return how long to wait before asking again."""
         wait = 0.0
 
@@ -73,7 +109,8 @@ class Limiter:
             if state.paused_until - now > self._limits.longest_wait_seconds:
                 until = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(state.paused_until))
                 raise FetchError("busy", f"the server asked us to stay away until {until}")
-            wait = max(0, state.paused_until - now, state.last_start + interval * state.slowdown - now)
+            gap = max(interval * state.slowdown, crawl_delay)
+            wait = max(0, state.paused_until - now, state.last_start + gap - now)
             if wait:
                 return None
             gone = {
@@ -85,23 +122,30 @@ class Limiter:
             if len(state.slots) >= max(1, round(AT_ONCE / state.slowdown)):
                 wait = POLL_SECONDS
                 return None
-            state.slots[name] = Lease(holder=self._presence.me(), until=now + self._limits.response_seconds)
+            state.slots[name] = self._lease()
             state.last_start = now
             return state
 
         self._hosts.change(host, take, HostState())
         return wait
 
-    def _given_back(self, state: HostState, name: str, slot: Slot) -> HostState:
+    def _given_back(self, state: HostState, name: str, slot: Slot, crawl_delay: float) -> HostState:
         state.slots.pop(name, None)
-        if not slot.troubled:
-            state.slowdown = max(1, state.slowdown * RECOVERY)
-            return state
-        now = time.time()
-        # A 500 is more often one broken page than a host in trouble.
-        jitter = self._limits.pause_seconds * random.uniform(0.5, 2) / (1 if slot.status in (429, 503) else 4)
-        pause = min(slot.retry_after or 0, 86_400) or jitter * state.slowdown
-        if state.paused_until < now:  # Requests that failed together count once.
-            state.slowdown = min(MAX_SLOWDOWN, state.slowdown * 2)
-        state.paused_until = max(state.paused_until, now + pause)
+        if crawl_delay:  # The request may have reached the server at any time up to its answer.
+            state.last_start = max(state.last_start, slot.answered_at)
+        if slot.troubled:
+            self._back_off(state, slot)
+        elif slot.status:
+            state.slowdown, state.failures = max(1, state.slowdown * RECOVERY), 0
         return state
+
+    def _back_off(self, state: HostState, slot: Slot) -> None:
+        now = time.time()
+        # A 5xx is more often one broken page than a host in trouble, until other pages fail too.
+        state.failures += slot.attempt == 1
+        is_overloaded = slot.status == 429 or slot.retry_after or state.failures >= FAILURES_OF_A_SICK_HOST
+        jitter = self._limits.pause_seconds * random.uniform(0.5, 2) / (1 if slot.status in (429, 503) else 4)
+        backoff = jitter * min(MAX_SLOWDOWN, max(state.slowdown, 2 ** (slot.attempt - 1)))
+        if is_overloaded and state.paused_until < now:  # Requests that failed together count once.
+            state.slowdown = min(MAX_SLOWDOWN, state.slowdown * 2)
+        state.paused_until = max(state.paused_until, now + (min(slot.retry_after or 0, 86_400) or backoff))

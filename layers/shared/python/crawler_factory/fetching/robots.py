@@ -20,6 +20,10 @@ class RobotsFile(Model):
     status: int
     text: str = ""
 
+    @property
+    def was_refused(self) -> bool:
+        return self.status in (401, 403)
+
 
 class Robots:
     def __init__(self, file: RobotsFile, agent: str = AGENT) -> None:

@@ -10,10 +10,12 @@ from crawler_factory.addresses.scope import Scope
 from crawler_factory.fetching.errors import Cause, FetchError
 from crawler_factory.fetching.fetcher import Fetcher
 from crawler_factory.fetching.inflate import peek
+from crawler_factory.fetching.response import Response
 from crawler_factory.fetching.robots import AGENT
 from crawler_factory.models.base import Model
 from crawler_factory.models.gap import Gap
 from crawler_factory.models.shard import digest
+from crawler_factory.pages.generator import is_client_rendered
 from crawler_factory.pages.head import canonical_of, opt_outs, refresh_target
 from crawler_factory.pages.page import Page
 from crawler_factory.state.store import SessionStore
@@ -41,6 +43,11 @@ class Facts(Model):
     noindex: bool = False
     nofollow: bool = False
     cookies: list[str] = []
+    client_rendered: bool = False
+    """Whether the server sent a shell. The page is then what a browser made of it, unless `unrendered`."""
+    unrendered: str | None = None
+    """Why no browser filled the shell in."""
+    tdm_reserved: bool = False
 
     @property
     def is_final(self) -> bool:
@@ -70,6 +77,11 @@ class Facts(Model):
         kind = "blocked" if self.refused else "robots" if self.cause == "robots" else "dead_page"
         return Gap(kind=kind, reason=f"A page could not be read: {self.problem}.", url=self.asked)
 
+    @property
+    def rendering_gaps(self) -> list[Gap]:
+        reason = f"A page is built by its scripts, and only its empty shell was read: {self.unrendered}."
+        return [Gap(kind="unrendered", reason=reason, url=self.asked)] if self.unrendered else []
+
 
 @dataclass
 class Visit:
@@ -81,7 +93,7 @@ class Visit:
 def visit(fetcher: Fetcher, url: str) -> Visit:
     facts = Facts(asked=url, url=url)
     try:
-        with fetcher.open(url, fetcher.limits.page_bytes, attempts=PAGE_ATTEMPTS) as response:
+        with fetcher.open(url, fetcher.limits.page_bytes, attempts=PAGE_ATTEMPTS, wanted="page") as response:
             facts.url, facts.status, facts.redirected_from = (
                 response.url,
                 response.status,
@@ -94,15 +106,38 @@ def visit(fetcher: Fetcher, url: str) -> Visit:
             declared = (facts.content_type or "").lower()
             if not ("html" in declared if declared else _LOOKS_LIKE_HTML.search(head)):
                 return Visit(facts)
-            page = Page(response.url, b"".join(chunks), facts.content_type)
+            body = fetcher.credentials.hidden_in(b"".join(chunks))
     except FetchError as error:
-        facts.url = error.url or facts.url
+        facts.url, facts.status = error.url or facts.url, facts.status or error.status
         facts.cause, facts.problem, facts.refused = error.cause, error.reason, error.is_refusal
         return Visit(facts)
+    page = _as_a_reader_sees_it(fetcher, response, body, facts)
+    facts.tdm_reserved = response.headers.get("tdm-reservation", "").strip() == "1" or bool(
+        page.tree.css_first('meta[name=tdm-reservation i][content="1"]')
+    )
     said = opt_outs(page, response.headers, AGENT)
     facts.is_html, facts.noindex, facts.nofollow = True, "noindex" in said, "nofollow" in said
     facts.canonical, facts.refresh = canonical_of(page, response.headers), refresh_target(page)
     return Visit(facts, page)
+
+
+def _as_a_reader_sees_it(fetcher: Fetcher, response: Response, body: bytes, facts: Facts) -> Page:
+    page = Page(response.url, body, facts.content_type)
+    facts.client_rendered = is_client_rendered(page)
+    if not (facts.client_rendered and fetcher.renders):
+        return page
+    try:
+        html = fetcher.render(response, body).encode(errors="replace")
+    except FetchError as error:
+        facts.unrendered = error.reason
+        return page
+    facts.content_type = "text/html; charset=utf-8"
+    rendered = Page(response.url, fetcher.credentials.hidden_in(html), facts.content_type)
+    if is_client_rendered(rendered):
+        facts.unrendered = (
+            "it stayed empty in a browser, perhaps because robots.txt closes its scripts or data"
+        )
+    return rendered
 
 
 class SavedPages:

@@ -14,7 +14,7 @@ import httpcore
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.guard import Guard
 from crawler_factory.fetching.limits import Limits
-from crawler_factory.fetching.response import Response
+from crawler_factory.fetching.response import Response, joined_headers
 
 
 @dataclass
@@ -137,11 +137,7 @@ def _chunks(reply: httpcore.Response) -> Iterator[bytes]:
 
 
 def _joined(raw: Iterable[tuple[bytes, bytes]]) -> dict[str, str]:
-    headers: dict[str, str] = {}
-    for raw_name, raw_value in raw:
-        name, value = raw_name.decode().lower(), raw_value.decode(errors="replace")
-        headers[name] = f"{headers[name]}\n{value}" if name in headers else value
-    return headers
+    return joined_headers((name.decode(), value.decode(errors="replace")) for name, value in raw)
 
 
 @contextmanager

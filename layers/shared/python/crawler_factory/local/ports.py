@@ -5,6 +5,7 @@ from crawler_factory.job import Ports
 from crawler_factory.settings import Settings
 from crawler_factory.state.files import FileBlobs
 from crawler_factory.state.presence import LocalPresence
+from crawler_factory.state.secrets import FileSecrets
 from crawler_factory.state.sqlite import SqliteTable
 
 TENANT = "local"
@@ -17,4 +18,6 @@ def local_ports(settings: Settings) -> Ports:
         blobs=FileBlobs(home),
         presence=LocalPresence(home / "presence.lock"),
         guard=Guard(allowed_networks=settings.allow_networks),
+        secrets=FileSecrets(home / "secrets"),
+        chromium=settings.chromium,
     )

@@ -14,6 +14,7 @@ DEFAULT_LINK_SECONDS = 600.0
 
 Stage = Literal["probe", "confirm", "sitemaps", "survey", "links", "merge", "classify", "learn", "done"]
 Status = Literal["discovering", "mapped", "ready", "paused", "failed", "cancelled"]
+TransportName = Literal["http", "browser", "none"]
 Source = Literal["sitemaps", "navigation", "links", "archives", "seeds"]
 
 
@@ -66,11 +67,19 @@ class Session(Model):
     scheme_typed: bool = True
     trusted_origin: str | None = None
     """A private origin that the user typed on the command line, and so may be fetched."""
+    has_credentials: bool = False
+    """Whether the owner gave headers. They are kept with the secrets, and never here."""
     created_at: datetime
     options: Options
     stage: Stage = "probe"
     status: Status = "discovering"
     error: str | None = None
+    transport: TransportName = "http"
+    """With "none", the site refused even a browser, and only the seed list is used."""
+    ladder_level: int = 0
+    """0 plain, 1 throttled, 2 in a browser, 3 refused there too, 4 going on from seeds alone."""
+    reservations: list[str] = []
+    """How the site opts out of AI use or mining. Its text must then be kept from language models."""
     home: str | None = None
     """Where the typed address led."""
     scope: list[Area] = []

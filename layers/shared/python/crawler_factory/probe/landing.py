@@ -5,20 +5,28 @@ from crawler_factory.addresses.normalise import host_of, origin_of, path_of
 from crawler_factory.addresses.scope import site_name
 from crawler_factory.errors import CrawlerFactoryError
 from crawler_factory.fetching.errors import FetchError
+from crawler_factory.fetching.ladder import Level
+from crawler_factory.fetching.reservations import reservations_of
 from crawler_factory.fetching.robots import AGENT
-from crawler_factory.fetching.visits import Visit
+from crawler_factory.fetching.visits import Facts, Visit
 from crawler_factory.job import Job
+from crawler_factory.models.gap import Gap
 from crawler_factory.models.session import Area
 
 _ADVICE = {
     "unknown_host": "Check the spelling, and that this machine is online.",
     "refused": "Check the address and the port, and that the site is up.",
+    "timeout": "Try again later. If a bot wall is stalling us, give a list of URLs with --seeds FILE.",
     "tls": "Have the certificate mended, or type the address with http:// if the site has no TLS.",
     "private_address": "To crawl a private network, name it in CRAWLER_FACTORY_ALLOW_NETWORKS.",
     "robots_unreadable": "Until it answers, nothing may be crawled (RFC 9309). Try again later.",
     "redirect": "Type the address at which the site really answers.",
     "robots": f"Its owner can let us in with `User-agent: {AGENT}` and `Allow: /`.",
-    "blocked": f"Ask its owner to let the agent {AGENT} through.",
+    "blocked": f"Ask its owner to allow-list the agent {AGENT} (or a header, which --header sends), "
+    "or give a list of its URLs with --seeds FILE.",
+    "login": "Give its user name and password with --basic-auth user:password, or a token with --header.",
+    "wrong_login": "Check the credentials. They go only to the origin typed, so type the one that asks.",
+    "crawl_delay": f"Its owner can set a shorter Crawl-delay under `User-agent: {AGENT}`.",
 }
 
 
@@ -28,8 +36,35 @@ class UnreachableError(CrawlerFactoryError):
         return cls(f"Cannot crawl {url}: {reason}.\n{_ADVICE.get(cause, 'Try again later.')}")
 
 
+class _RefusedError(Exception):
+    """With the URL and the reason. The ladder has no further rung."""
+
+
 def land(job: Job) -> tuple[Visit, Area]:
     """The home page, which may be dead, and the sub-tree that the typed address stands for."""
+    try:
+        home, area = _reach_home(job)
+    except _RefusedError as refusal:
+        return _do_without_the_site(job, *refusal.args), _area(job.session.url, job.session.url)
+    if job.session.options.job == "discover":
+        job.update("probe", reservations=reservations_of(job.fetcher, home.facts))
+    if job.store.session().ladder_level == Level.REFUSED:  # The owner has let us in since.
+        job.fetcher.ladder.reach(Level.PLAIN, "http")
+    job.update("probe", gaps=home.facts.rendering_gaps)
+    return home, area
+
+
+def _do_without_the_site(job: Job, url: str, reason: str) -> Visit:
+    if job.store.read("seeds.txt", 0, 1) is None:
+        job.fetcher.ladder.reach(Level.REFUSED, "http")
+        raise UnreachableError.at(url, "blocked", reason)
+    job.fetcher.ladder.reach(Level.SEEDS_ONLY, "none")
+    said = f"The site refuses us, so only the seed list is used: {reason}."
+    job.update("probe", gaps=[Gap(kind="blocked", reason=said, url=url)])
+    return Visit(Facts(asked=url, url=url, cause="blocked", problem=reason, refused=True))
+
+
+def _reach_home(job: Job) -> tuple[Visit, Area]:
     url = _answering_address(job)
     home = job.pages.visit(url)
     facts = home.facts
@@ -37,8 +72,11 @@ def land(job: Job) -> tuple[Visit, Area]:
         robots = job.fetcher.robots(origin_of(facts.url))
         if not robots.patterns("allow") and not robots.allows(f"{_area(url, facts.url).root}/any-page"):
             raise UnreachableError.at(facts.url, "robots", "its robots.txt closes it to crawlers")
+    elif facts.status == 401:
+        cause = "wrong_login" if job.session.has_credentials else "login"
+        raise UnreachableError.at(facts.url, cause, "it asks for a login (401)")
     elif facts.refused:
-        raise UnreachableError.at(url, "blocked", facts.problem or "")
+        raise _RefusedError(url, facts.problem or "")
     elif facts.cause not in (None, "status", "too_large", "too_slow"):
         raise UnreachableError.at(facts.url, facts.cause or "", facts.problem or "")
     return home, _area(url, facts.url)
@@ -53,11 +91,15 @@ def _answering_address(job: Job) -> str:
         try:
             job.fetcher.robots(origin_of(option))
         except FetchError as error:
+            if error.is_refusal:
+                raise _RefusedError(option, f"for robots.txt, {error}") from None
             errors.append(error)
             if error.cause not in ("refused", "timeout") and "wrong version" not in error.reason:
                 break
         else:
             return option
+    if errors[0].cause == "timeout" and job.store.read("seeds.txt", 0, 1) is not None:
+        raise _RefusedError(url, errors[0].reason)  # Some walls say nothing at all.
     raise UnreachableError.at(url, errors[0].cause, errors[0].reason)
 
 

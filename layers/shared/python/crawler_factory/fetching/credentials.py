@@ -1,0 +1,59 @@
+"""What a site's owner gives us to get in, and the one origin that may see it."""
+
+import re
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from crawler_factory.addresses.normalise import origin_of
+from crawler_factory.errors import UsageError
+
+SHORTEST_HIDDEN = 12
+"""A shorter value, such as "staging", may well be a word of the page's own."""
+
+_HEADER = re.compile(r"([A-Za-z0-9!#$%&'*+.^_`|~-]+): *([!-~][ -~]*)")
+# These frame the request, or say who we are.
+_OURS = {"host", "connection", "content-length", "transfer-encoding", "te", "upgrade", "expect", "range"}
+_OURS |= {"accept-encoding", "user-agent", "proxy-authorization"}
+
+
+def parse_credentials(basic_auth: str | None, headers: Sequence[str]) -> dict[str, str]:
+    """The headers to send. No message repeats what was given: any part of it may be the secret."""
+    pairs = [_header(line) for line in headers]
+    if basic_auth is not None:
+        if ":" not in basic_auth or not basic_auth.isprintable():
+            raise UsageError("--basic-auth must be user:password, on one line.")
+        pairs.append(("Authorization", f"Basic {b64encode(basic_auth.encode()).decode()}"))
+    if len({name.lower() for name, _ in pairs}) < len(pairs):
+        raise UsageError("A header is given twice. --basic-auth counts as Authorization.")
+    return dict(pairs)
+
+
+def _header(line: str) -> tuple[str, str]:
+    if not (found := _HEADER.fullmatch(line.strip(" "))):
+        raise UsageError('--header must be "Name: value", in ASCII and on one line.')
+    if found[1].lower() in _OURS:
+        raise UsageError(f"--header cannot set {found[1].title()}.")
+    return found[1], found[2]
+
+
+@dataclass(frozen=True)
+class Credentials:
+    origin: str = ""
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+    def added_to(self, headers: Mapping[str, str], url: str) -> dict[str, str]:
+        sent = dict(headers)
+        if origin_of(url) in (self.origin, self.origin.replace("http://", "https://")):
+            for name, value in self.headers.items():
+                same = next((other for other in sent if other.lower() == name.lower()), name)
+                sent[same] = f"{value}; {sent[same]}" if same == "Cookie" and same in sent else value
+        return sent
+
+    def hidden_in(self, body: bytes) -> bytes:
+        """A staging site's debug bar may print the request's headers, and pages are saved."""
+        for value in self.headers.values():
+            for secret in (value, value.rpartition(" ")[2]):
+                if len(secret) >= SHORTEST_HIDDEN:
+                    body = body.replace(secret.encode(), b"[hidden]")
+        return body

@@ -1,0 +1,95 @@
+"""Each origin's robots.txt, read once for all workers."""
+
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+
+from crawler_factory.fetching.errors import FetchError
+from crawler_factory.fetching.response import Response
+from crawler_factory.fetching.robots import Robots, RobotsFile
+from crawler_factory.models.shard import digest
+from crawler_factory.state.store import SessionStore
+
+Opener = Callable[[str], AbstractContextManager[Response]]
+
+
+class Rules:
+    def __init__(self, store: SessionStore) -> None:
+        self._store = store
+        self._known: dict[str, Robots | FetchError] = {}
+        self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._read_again: set[str] = set()
+        self._fetching: set[str] = set()
+
+    def of(self, origin: str, opener: Opener) -> Robots:
+        if origin not in self._known:
+            with self._locks[origin]:
+                if origin not in self._known:
+                    self._known[origin] = self._saved(origin) or self._fetch(origin, opener)
+        known = self._known[origin]
+        if isinstance(known, FetchError):
+            raise FetchError(*known.args)
+        return known
+
+    def read_again_if_refused(self, origin: str, opener: Opener) -> None:
+        """A wall may have been hiding rules that another client is shown."""
+        if self.was_refused(origin):
+            with self._locks[origin]:
+                if origin not in self._read_again:
+                    self._read_again.add(origin)
+                    self._known[origin] = self._fetch(origin, opener)
+
+    def is_being_fetched(self, origin: str) -> bool:
+        return origin in self._fetching
+
+    def was_refused(self, origin: str) -> bool:
+        known = self._known.get(origin)
+        return isinstance(known, Robots) and known.file.was_refused
+
+    def crawl_delay(self, origin: str) -> float:
+        known = self._known.get(origin)
+        return (known.crawl_delay or 0) if isinstance(known, Robots) else 0
+
+    def _saved(self, origin: str) -> Robots | None:
+        file = self._store.load(_name(origin), RobotsFile)
+        # A session that was turned away is resumed once the owner lets it in, and must then see the rules.
+        if not file or (file.was_refused and not self._store.session().home):
+            return None
+        return Robots(file)
+
+    def _fetch(self, origin: str, opener: Opener) -> Robots | FetchError:
+        self._fetching.add(origin)
+        try:
+            file = _read(f"{origin}/robots.txt", opener)
+        except FetchError as error:
+            return error
+        finally:
+            self._fetching.discard(origin)
+        self._store.save(_name(origin), file)
+        return Robots(file)
+
+
+def _name(origin: str) -> str:
+    """A day is as long as RFC 9309 lets a copy be kept."""
+    return f"robots/{time.strftime('%Y-%m-%d', time.gmtime())}-{digest(origin)}"
+
+
+def _read(url: str, opener: Opener) -> RobotsFile:
+    body = bytearray()
+    try:
+        with opener(url) as response:
+            if response.status == 429:
+                raise response.as_error()
+            if response.status >= 500:
+                raise FetchError("robots_unreadable", f"robots.txt answers {response.status}")
+            for chunk in response.chunks if response.ok else ():
+                body += chunk
+    except FetchError as error:
+        if error.cause == "redirect":  # RFC 9309 lets this count as no file.
+            return RobotsFile(url=url, status=404)
+        if error.cause != "too_large":
+            raise
+        del body[body.rfind(b"\n") + 1 :]
+    return RobotsFile(url=response.url, status=response.status, text=body.decode("utf-8-sig", "replace"))

@@ -1,0 +1,67 @@
+"""One tab of the browser, whose own navigations come to whoever is using it."""
+
+import time
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+
+from playwright.async_api import Page, Request
+
+from crawler_factory.fetching.chromium import CALL_SECONDS, Chromium
+from crawler_factory.fetching.errors import FetchError
+from crawler_factory.fetching.paused import Paused
+
+_HTML = "most => '<!doctype html>' + document.documentElement.outerHTML.slice(0, most)"
+
+
+class Tab:
+    def __init__(self, chromium: Chromium) -> None:
+        self._chromium = chromium
+        self._navigations: SimpleQueue[Paused] = SimpleQueue()
+        self._loading: set[Request] = set()
+        self._last_load = time.monotonic()
+        self.frame = chromium.run(self._open())
+
+    @property
+    def quiet_seconds(self) -> float:
+        return 0 if self._loading else time.monotonic() - self._last_load
+
+    def go(self, url: str) -> Paused:
+        self._chromium.begin(self._devtools.send("Page.navigate", {"url": url}))
+        if not (request := self.next_navigation(CALL_SECONDS)):
+            raise FetchError("broken", "the browser would not ask for it")
+        return request
+
+    def navigated(self, request: Paused) -> None:
+        self._navigations.put(request)
+
+    def next_navigation(self, seconds: float) -> Paused | None:
+        with suppress(Empty):
+            return self._navigations.get(timeout=seconds)
+        return None
+
+    def html(self, most_characters: int, seconds: float) -> str:
+        return str(self._chromium.run(self._page.evaluate(_HTML, most_characters), seconds))
+
+    def close(self) -> None:
+        with suppress(FetchError):
+            self._chromium.run(self._page.close())
+
+    async def _open(self) -> str:
+        self._page = page = await self._chromium.context.new_page()
+        page.on("request", self._began)
+        page.on("requestfinished", self._ended)
+        page.on("requestfailed", self._ended)
+        page.on("popup", _close)
+        self._devtools = await self._chromium.context.new_cdp_session(page)
+        return str((await self._devtools.send("Page.getFrameTree"))["frameTree"]["frame"]["id"])
+
+    def _began(self, request: Request) -> None:
+        self._loading.add(request)
+
+    def _ended(self, request: Request) -> None:
+        self._loading.discard(request)
+        self._last_load = time.monotonic()
+
+
+async def _close(popup: Page) -> None:
+    await popup.close()
