@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SANDBOX_JS := layers/shared/python/crawler_factory/sandbox/js
 
-.PHONY: discover demo test lint pins
+.PHONY: discover demo test lint pins chromium
 
 discover: .venv/product
 	@$(BIN)/crawler-factory discover "$$URL"
@@ -21,6 +21,12 @@ lint: .venv/tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	cd $(SANDBOX_JS) && npm ci --ignore-scripts --no-audit --no-fund && npm run lint
+
+chromium:
+	@command -v chromium >/dev/null || { \
+		as_root=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+		$$as_root apt-get update -qq && \
+		$$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium; }
 
 pins:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

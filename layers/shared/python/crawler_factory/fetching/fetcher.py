@@ -56,7 +56,7 @@ class Fetcher:
         self._chromium = chromium
         self._rate = session.options.rate
         self._wire = Wire(guard, limits)
-        self._rules = Rules(store)
+        self._rules = Rules(store, credentials)
         self._exchanges = Exchanges(self._slot, self.ladder)
         self._browser: Browser | None = None
         self._browser_lock = threading.Lock()
@@ -114,6 +114,8 @@ class Fetcher:
             try:
                 if ask.obeys:
                     self._obey(url)
+                elif ask.wanted == "sitemap":  # No rule closes it, but the Crawl-delay holds.
+                    self._rules.recall(origin_of(url))
                 with self._open_one(url, jar, ask) as response:
                     if response.location is None:
                         response.redirected_from = trail

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
+from crawler_factory.fetching.credentials import Credentials
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.response import Response
 from crawler_factory.fetching.robots import Robots, RobotsFile
@@ -16,8 +17,9 @@ Opener = Callable[[str], AbstractContextManager[Response]]
 
 
 class Rules:
-    def __init__(self, store: SessionStore) -> None:
+    def __init__(self, store: SessionStore, credentials: Credentials) -> None:
         self._store = store
+        self._credentials = credentials
         self._known: dict[str, Robots | FetchError] = {}
         self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._read_again: set[str] = set()
@@ -32,6 +34,11 @@ class Rules:
         if isinstance(known, FetchError):
             raise FetchError(*known.args)
         return known
+
+    def recall(self, origin: str) -> None:
+        """Take up another worker's copy, if there is one, without asking the site."""
+        if origin not in self._known and (saved := self._saved(origin)):
+            self._known.setdefault(origin, saved)
 
     def read_again_if_refused(self, origin: str, opener: Opener) -> None:
         """A wall may have been hiding rules that another client is shown."""
@@ -67,6 +74,7 @@ class Rules:
             return error
         finally:
             self._fetching.discard(origin)
+        file.text = self._credentials.hidden_in(file.text.encode()).decode()
         self._store.save(_name(origin), file)
         return Robots(file)
 
