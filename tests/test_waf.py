@@ -158,3 +158,11 @@ def test_a_block_page_is_not_a_missing_sitemap(serve, new_job):
 )
 def test_a_page_that_only_sounds_like_a_wall_is_content(html):
     assert wall_in(200, {}, html.encode()) is None
+
+
+@needs_browser
+@pytest.mark.parametrize("walled", [lambda path: True, lambda path: path == "/b"])
+def test_the_command_line_maps_a_walled_site_with_its_workers(cli, serve, walled):
+    linked = {"/": page("/b"), "/b": page("/c"), "/c": page(), "/sitemap.xml": urlset("/")}
+    site = serve(browsers_only(FILES | linked, walled))
+    assert cli.map(site)[0] == ["/", "/b", "/c"]
