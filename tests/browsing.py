@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from crawler_factory.fetching.browser.installed import find_chromium
 from crawler_factory.fetching.errors import FetchError
-from crawler_factory.fetching.installed import find_chromium
 from crawler_factory.job import Job
 from tests.sites import Reply
 

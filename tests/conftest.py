@@ -3,12 +3,13 @@ import os
 import subprocess
 import sys
 from contextlib import ExitStack
+from dataclasses import replace
 
 import pytest
 from hypothesis import settings
 
 from crawler_factory.fetching.limits import Limits
-from crawler_factory.job import Job, Ports
+from crawler_factory.job import Job
 from crawler_factory.local.ports import local_ports
 from crawler_factory.models.session import Options
 from crawler_factory.settings import Settings
@@ -90,7 +91,7 @@ def new_job(tmp_path):
         def start(address, *, guard=None, at_keyboard=True, limits=None, **options):
             local = local_ports(Settings(home=tmp_path / "home"))
             brief = Limits(**{"pause_seconds": 0.02} | (limits or {}))
-            ports = Ports(local.table, local.blobs, local.presence, guard or local.guard, brief)
+            ports = replace(local, guard=guard or local.guard, limits=brief)
             chosen = Options(**{"rate": 1000, "job": "map"} | options)
             return stack.enter_context(Job.start(ports, "local", address, chosen, at_keyboard=at_keyboard))
 

@@ -141,3 +141,22 @@ def test_a_sites_text_cannot_steer_the_terminal(cli, serve):
     shown = cli("discover", site.origin, "--rate", 1000).stdout
     assert "\x1b" not in shown
     assert "[bold]shop" in shown
+
+
+def test_crawl_keeps_to_its_own_rate(cli, serve):
+    site = serve(shop())
+    session = cli.discover(site)["session"]
+    site.requests.clear()
+    cli("crawl", session, "--limit", 5, "--rate", 5)
+    assert site.requests[-1].at - site.requests[0].at > 0.6
+
+
+def test_credentials_come_from_options_or_the_environment(cli, serve):
+    site = serve({"/": page()})
+    cli.map(site, "--basic-auth", "me:pw", "--header", "X-Pass: two words")
+    assert {(r.headers["Authorization"], r.headers["X-Pass"]) for r in site.requests} == {
+        ("Basic bWU6cHc=", "two words")
+    }
+    cli.env["CRAWLER_FACTORY_HEADER"] = "X-Pass: from outside"
+    cli.map(site)
+    assert site.requests[-1].headers["X-Pass"] == "from outside"

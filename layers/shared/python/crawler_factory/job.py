@@ -4,7 +4,7 @@ import json
 import secrets
 import threading
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, Self
 
@@ -39,7 +39,9 @@ class Ports:
 
 
 class Job:
-    def __init__(self, ports: Ports, tenant: str, session: str) -> None:
+    def __init__(self, ports: Ports, tenant: str, session: str, *, rate: float | None = None) -> None:
+        """`rate` stands in for the session's own, for this job only."""
+        self._rate = rate
         try:
             ref = SessionRef(tenant=tenant, session=session)
         except ValidationError:
@@ -114,10 +116,11 @@ class Job:
         with self._fetcher_lock:
             if not self._fetcher:
                 ports = self.ports
-                guard = Guard(self.session.trusted_origin, ports.guard.allowed_networks, ports.guard.resolve)
+                guard = replace(ports.guard, trusted_origin=self.session.trusted_origin)
                 self._fetcher = Fetcher(
                     self.store,
                     self.store.session(),  # Another worker may have climbed the ladder since ours was read.
+                    rate=self._rate or self.session.options.rate,
                     guard=guard,
                     limiter=Limiter(ports.table, ports.presence, ports.limits),
                     limits=ports.limits,

@@ -27,6 +27,8 @@ class SiteSigns:
     sitemap_count: int = 0
     cookies: Sequence[str] = ()
     """Their names."""
+    was_rendered: bool = False
+    """Whether the home page came as a shell, and is given here as a browser filled it in."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ class _Rule:
         yield _found(self.markup, [page.text for page in signs.pages])
         yield not self.selector or any(page.tree.css_first(self.selector) for page in signs.pages)
         yield not self.min_linked_sites or len(_linked_sites(signs.pages, host)) >= self.min_linked_sites
-        yield not self.client_rendered or any(map(is_client_rendered, signs.pages[:1]))
+        yield not self.client_rendered or signs.was_rendered or any(map(is_client_rendered, signs.pages[:1]))
 
 
 def judge_site(signs: SiteSigns) -> SiteType:

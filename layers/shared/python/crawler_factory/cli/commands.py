@@ -41,6 +41,16 @@ Subdomains = Annotated[
         "--subdomain", metavar="NAME", help="Cover this subdomain too, or `all` that are seen. Repeatable."
     ),
 ]
+BasicAuth = Annotated[
+    str | None,
+    typer.Option(
+        metavar="USER:PASSWORD", envvar="CRAWLER_FACTORY_BASIC_AUTH", help="Sent only to the origin typed."
+    ),
+]
+Headers = Annotated[
+    list[str] | None,
+    typer.Option("--header", metavar="'NAME: VALUE'", help="Sent only to the origin typed. Repeatable."),
+]
 
 
 @app.command()
@@ -52,6 +62,8 @@ def discover(
     link_minutes: LinkMinutes = 10,
     seeds: Seeds = None,
     subdomains: Subdomains = None,
+    basic_auth: BasicAuth = None,
+    headers: Headers = None,
 ) -> None:
     """Find a site's kinds of content, and learn an extractor for each."""
     from crawler_factory.cli.discovering import start
@@ -65,6 +77,8 @@ def discover(
         link_seconds=link_minutes * 60,
         seeds=seeds,
         subdomains=subdomains,
+        basic_auth=basic_auth,
+        headers=headers,
     )
 
 
@@ -76,6 +90,8 @@ def map_site(
     link_minutes: LinkMinutes = 10,
     seeds: Seeds = None,
     subdomains: Subdomains = None,
+    basic_auth: BasicAuth = None,
+    headers: Headers = None,
 ) -> None:
     """Print every URL of a site, one a line."""
     from crawler_factory.cli.discovering import start
@@ -89,6 +105,8 @@ def map_site(
         link_seconds=link_minutes * 60,
         seeds=seeds,
         subdomains=subdomains,
+        basic_auth=basic_auth,
+        headers=headers,
     )
 
 

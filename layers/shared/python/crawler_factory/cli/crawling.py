@@ -9,8 +9,7 @@ from crawler_factory.models.gap import Gap, fold_gaps
 
 
 def crawl(session: str, *, as_json: bool, rate: float | None, limit: int | None) -> None:
-    with open_job(session) as job:
-        job.session.options.rate = rate or job.session.options.rate
+    with open_job(session, rate) as job:
         pages = Crawl(job, limit)
         if pages.resumed:
             say("Going on with the crawl that was cut short.")

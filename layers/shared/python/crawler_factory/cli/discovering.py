@@ -1,5 +1,6 @@
 """`discover`, `map` and `resume`."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from crawler_factory.cli.opening import open_job, open_ports
 from crawler_factory.cli.terminal import Terminal
 from crawler_factory.cli.text import counted, gap_lines, print_json, say
 from crawler_factory.errors import CrawlerFactoryError
+from crawler_factory.fetching.credentials import parse_credentials
 from crawler_factory.job import Job
 from crawler_factory.local.ports import TENANT
 from crawler_factory.local.runner import run
@@ -30,11 +32,16 @@ def start(
     rate: float | None,
     seeds: Path | None,
     subdomains: list[str] | None,
+    basic_auth: str | None,
+    headers: list[str] | None,
     **options: Any,
 ) -> None:
-    chosen = Options(rate=rate or DEFAULT_RATE, **options)
+    chosen = Options(rate=rate or DEFAULT_RATE, subdomains=subdomains or [], **options)
     seed_list = read_seed_file(seeds) if seeds else []
-    with Job.start(open_ports(), TENANT, url, chosen, at_keyboard=True) as job:
+    credentials = parse_credentials(
+        basic_auth, headers or os.environ.get("CRAWLER_FACTORY_HEADER", "").splitlines()
+    )
+    with Job.start(open_ports(), TENANT, url, chosen, at_keyboard=True, headers=credentials) as job:
         if seed_list:
             save_seeds(job, seed_list)
         raise typer.Exit(carry_out(job, yes=yes, as_json=as_json))

@@ -9,5 +9,5 @@ def open_ports() -> Ports:
     return local_ports(Settings.from_environment())
 
 
-def open_job(session: str) -> Job:
-    return Job(open_ports(), TENANT, session.strip().lower())
+def open_job(session: str, rate: float | None = None) -> Job:
+    return Job(open_ports(), TENANT, session.strip().lower(), rate=rate)

@@ -53,7 +53,7 @@ class Terminal:
     progress = staticmethod(progress)
 
     def decide(self, job: Job) -> None:
-        report, wanted = job.session.preflight, list[str]()
+        report, wanted = job.session.preflight, job.session.options.subdomains
         assert report, "set by the probe"
         if job.session.options.job == "discover":
             say(f"Session {job.session.id}: {job.session.scope[0].root}/", *_report_lines(report), "")

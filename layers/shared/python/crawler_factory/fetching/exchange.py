@@ -17,7 +17,7 @@ from crawler_factory.fetching.limits import MB
 from crawler_factory.fetching.response import Response
 
 if TYPE_CHECKING:
-    from crawler_factory.fetching.browser import Browser
+    from crawler_factory.fetching.browser.browser import Browser
 
 # A server that asks us to slow down will answer in the end; one that fails may not.
 ATTEMPTS_WHEN_THROTTLED = 5

@@ -7,11 +7,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from crawler_factory.addresses.normalise import host_of, normalise, origin_of
+from crawler_factory.fetching.browser.installed import find_chromium
 from crawler_factory.fetching.credentials import Credentials
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.exchange import Ask, Exchanges
 from crawler_factory.fetching.guard import Guard
-from crawler_factory.fetching.installed import find_chromium
 from crawler_factory.fetching.ladder import Ladder, Level, Wanted
 from crawler_factory.fetching.limiter import Limiter, Slot
 from crawler_factory.fetching.limits import Limits
@@ -23,7 +23,7 @@ from crawler_factory.models.session import Session
 from crawler_factory.state.store import SessionStore
 
 if TYPE_CHECKING:
-    from crawler_factory.fetching.browser import Browser
+    from crawler_factory.fetching.browser.browser import Browser
 
 ATTEMPTS = 3
 REQUESTS_TO_RENDER = 20
@@ -41,6 +41,7 @@ class Fetcher:
         store: SessionStore,
         session: Session,
         *,
+        rate: float,
         guard: Guard,
         limiter: Limiter,
         limits: Limits,
@@ -54,7 +55,7 @@ class Fetcher:
         self._guard = guard
         self._limiter = limiter
         self._chromium = chromium
-        self._rate = session.options.rate
+        self._rate = rate
         self._wire = Wire(guard, limits)
         self._rules = Rules(store, credentials)
         self._exchanges = Exchanges(self._slot, self.ladder)
@@ -198,7 +199,9 @@ class Fetcher:
                 self._browser = None
             if not self._browser:
                 path = find_chromium(self._chromium)
-                from crawler_factory.fetching.browser import Browser  # Playwright is optional, and slow.
+                from crawler_factory.fetching.browser.browser import (
+                    Browser,  # Playwright is optional, and slow.
+                )
 
                 self._browser = Browser(path, self._guard, self.limits, self.credentials, self)
             return self._browser

@@ -19,6 +19,8 @@ from crawler_factory.probe.first_touch import probe
 from crawler_factory.walk.leases import failed_shards, walk_again
 from crawler_factory.walk.shards import WALK_STAGES, Walked, next_wave, walk_shard
 
+BROWSERS = 2
+"""Each worker that needs a Chromium starts its own."""
 CORES = os.cpu_count() or 1
 
 
@@ -62,7 +64,7 @@ def _run_stages(job: Job, watcher: Watcher) -> None:
     if job.session.stage == "confirm":
         watcher.decide(job)
     if job.session.stage in (*WALK_STAGES, "merge"):
-        with Workers(job) as workers:
+        with Workers(job, BROWSERS if _needs_browser(job) else AT_ONCE) as workers:
             with watcher.progress("Walking") as bar:
                 _walk(job, workers, bar)
             with watcher.progress("Merging") as bar:
@@ -70,6 +72,11 @@ def _run_stages(job: Job, watcher: Watcher) -> None:
         finish_merge(job)
     if job.session.stage in ("classify", "learn"):
         _classify_and_learn(job, watcher)
+
+
+def _needs_browser(job: Job) -> bool:
+    home = job.pages.saved(job.session.home or job.session.url)
+    return job.store.session().transport == "browser" or bool(home and home.facts.client_rendered)
 
 
 def _walk(job: Job, workers: Workers, bar: Bar) -> None:

@@ -10,7 +10,6 @@ from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
-from crawler_factory.fetching.limiter import AT_ONCE
 from crawler_factory.job import Job, Ports
 from crawler_factory.models.session import Session, SessionRef
 
@@ -23,16 +22,19 @@ _job: Job
 
 
 class Workers:
-    """As many as may be talking to one host. Enter it before starting any thread: it forks."""
+    """Enter it before starting any thread: it forks."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, count: int) -> None:
         self._job = job
+        self._count = count
 
     def __enter__(self) -> Self:
         self._job.close()  # A worker must not inherit open connections.
         gc.freeze()  # Or the workers' collectors would touch, and so copy, every page that they share.
         self._others = set(multiprocessing.active_children())
-        self._pool = ProcessPoolExecutor(AT_ONCE, _CONTEXT, _start, (self._job.ports, self._job.store.ref))
+        self._pool = ProcessPoolExecutor(
+            self._count, _CONTEXT, _start, (self._job.ports, self._job.store.ref)
+        )
         self._pool.submit(int)
         gc.unfreeze()
         return self

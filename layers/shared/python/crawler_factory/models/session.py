@@ -30,6 +30,8 @@ class Options(Model):
     sitemaps_only: bool = False
     link_seconds: float = Field(DEFAULT_LINK_SECONDS, gt=0, allow_inf_nan=False)
     """How long links are followed before the session pauses."""
+    subdomains: list[str] = []
+    """Those chosen before the pre-flight report was seen, or `all`."""
 
 
 class Area(Model):

@@ -54,6 +54,9 @@ def is_client_rendered(page: Page) -> bool:
     """Whether the page is an empty shell that a script fills in."""
     if not page.tree.css_first("script") or page.tree.css_first("meta[http-equiv=refresh i]"):
         return False
+    paragraphs = page.tree.css("p:not(noscript *)")[:20]
+    if sum(len(_squeezed(node.text())) for node in paragraphs) > 2 * MOST_TEXT_IN_A_SHELL:
+        return False  # The usual case, settled without a second parse.
     visible = page.parse()
     visible.strip_tags(["script", "style", "noscript", "template", "svg"])
     text = _squeezed(visible.body.text()) if visible.body else ""

@@ -32,6 +32,7 @@ def preflight(job: Job, home: Visit, links: list[str]) -> Preflight:
         sitemap_depth=depth,
         sitemap_count=len(shards),
         cookies=home.facts.cookies,
+        was_rendered=home.facts.client_rendered,
     )
     urls = _estimated_urls(shards)
     elsewhere = [gap.url for shard in shards for gap in shard.all_gaps if gap.kind == "off_site" and gap.url]

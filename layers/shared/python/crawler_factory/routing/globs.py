@@ -48,7 +48,7 @@ def _fold_names(patterns: list[Pattern]) -> list[Pattern]:
         for pattern in patterns:
             names = names_in(pattern.steps[place]) if place < len(pattern.steps) else []
             # Inside braces, two dots make a range.
-            if names and ".." not in pattern.steps[place]:
+            if names and ".." not in pattern.steps[place] and not all(map(is_language, names)):
                 alike[
                     Pattern(pattern.origin, (*pattern.steps[:place], ANY, *pattern.steps[place + 1 :]))
                 ] += names

@@ -33,6 +33,7 @@ class Sightings(Model):
         self.pages.append(facts)
         if facts.problem and facts.cause != "robots":
             self.gaps.append(facts.as_gap())
+        self.gaps += facts.rendering_gaps
         if visit.page is None or not scope.on_site(facts.url):
             return []
         targets = [facts.refresh, facts.canonical, *([] if facts.nofollow else links_on(visit.page))]

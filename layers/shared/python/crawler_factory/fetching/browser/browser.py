@@ -7,15 +7,15 @@ from contextlib import contextmanager
 from weakref import WeakValueDictionary
 
 from crawler_factory.addresses.normalise import normalise
-from crawler_factory.fetching.chromium import Chromium, Event
+from crawler_factory.fetching.browser.chromium import Chromium, Event
+from crawler_factory.fetching.browser.gate import Gate, Manners
+from crawler_factory.fetching.browser.paused import Paused
+from crawler_factory.fetching.browser.tab import Tab
+from crawler_factory.fetching.browser.tunnel import Tunnel
 from crawler_factory.fetching.credentials import Credentials
-from crawler_factory.fetching.gate import Gate, Manners
 from crawler_factory.fetching.guard import Guard
 from crawler_factory.fetching.limits import Limits
-from crawler_factory.fetching.paused import Paused
 from crawler_factory.fetching.response import Response
-from crawler_factory.fetching.tab import Tab
-from crawler_factory.fetching.tunnel import Tunnel
 from crawler_factory.pages.generator import is_client_rendered
 from crawler_factory.pages.page import Page
 

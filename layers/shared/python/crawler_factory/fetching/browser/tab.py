@@ -6,9 +6,9 @@ from queue import Empty, SimpleQueue
 
 from playwright.async_api import Page, Request
 
-from crawler_factory.fetching.chromium import CALL_SECONDS, Chromium
+from crawler_factory.fetching.browser.chromium import CALL_SECONDS, Chromium
+from crawler_factory.fetching.browser.paused import Paused
 from crawler_factory.fetching.errors import FetchError
-from crawler_factory.fetching.paused import Paused
 
 _HTML = "most => '<!doctype html>' + document.documentElement.outerHTML.slice(0, most)"
 

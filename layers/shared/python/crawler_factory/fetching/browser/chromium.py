@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
+from crawler_factory.fetching.browser.tunnel import Tunnel
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.robots import USER_AGENT
-from crawler_factory.fetching.tunnel import Tunnel
 
 T = TypeVar("T")
 Event = dict[str, Any]

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
-from crawler_factory.fetching.chromium import Chromium, Event
+from crawler_factory.fetching.browser.chromium import Chromium, Event
+from crawler_factory.fetching.browser.tunnel import Tunnel
 from crawler_factory.fetching.credentials import Credentials
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.limits import Limits
 from crawler_factory.fetching.response import Response, joined_headers
-from crawler_factory.fetching.tunnel import Tunnel
 
 READ_BYTES = 64 * 1024
 _OF_THE_WIRE = ("content-encoding", "content-length", "transfer-encoding")

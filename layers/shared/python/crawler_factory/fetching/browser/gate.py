@@ -5,12 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from typing import Protocol
 
+from crawler_factory.fetching.browser.paused import Paused
 from crawler_factory.fetching.credentials import Credentials
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.inflate import capped
 from crawler_factory.fetching.limiter import AT_ONCE, Slot
 from crawler_factory.fetching.limits import MB, Limits
-from crawler_factory.fetching.paused import Paused
 
 MOST_WAITING = 300
 CACHE_BYTES = 32 * MB
