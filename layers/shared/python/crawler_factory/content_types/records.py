@@ -19,10 +19,11 @@ FINDERS = ("title", "section", "author", "date", "published", "price", "sku", "p
 class Source(Model):
     """One place where a field's value may be.
 
-    In TOML: "jsonld:Product.offers.price", "meta:og:title", "css:time@datetime" or "learnt:price".
+    In TOML: "jsonld:Product.offers.price", "meta:og:title", "css:time@datetime", "path:version"
+    or "learnt:price".
     """
 
-    kind: Literal["jsonld", "meta", "css", "learnt"]
+    kind: Literal["jsonld", "meta", "css", "path", "learnt"]
     query: str = Field(min_length=1)
     attribute: str | None = None
     first_only: bool = False
@@ -36,6 +37,8 @@ class Source(Model):
         kind, _, query = value.partition(":")
         if kind == "learnt" and query not in FINDERS:
             raise ValueError(f"what can be learnt is one of {', '.join(FINDERS)}")
+        if kind == "path" and query not in ("language", "version"):
+            raise ValueError("what a path can give is language or version")
         if kind == "css" and (match := re.fullmatch(r"(.+)@([\w:-]+)", query)):
             return {"kind": kind, "query": match[1], "attribute": match[2]}
         return {"kind": kind, "query": query}
@@ -43,6 +46,8 @@ class Source(Model):
     def in_words(self) -> str:
         if self.kind == "css":
             return f"{self.attribute or 'text'} of {self.query}"
+        if self.kind == "path":
+            return f"{self.query} in the URL's path"
         return f"{'JSON-LD' if self.kind == 'jsonld' else self.kind} {self.query}"
 
 

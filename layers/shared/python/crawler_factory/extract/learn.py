@@ -3,17 +3,22 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from crawler_factory.addresses.languages import is_version, language_root
+from crawler_factory.addresses.normalise import path_of
 from crawler_factory.content_types import content_type_named
 from crawler_factory.content_types.records import RecordField, Source, common_fields
 from crawler_factory.extract.finders import Finder
 from crawler_factory.extract.outline import Outline
-from crawler_factory.extract.plan import Plan
+from crawler_factory.extract.plan import LanguageFallback, Plan
 from crawler_factory.extract.selectors import select
 from crawler_factory.extract.text_model import content_likelihoods
 from crawler_factory.extract.text_plan import Sample, plan_text
 from crawler_factory.pages.page import Page
 
 MAX_LEARNT_SOURCES = 3
+JSON_LD = 'script[type*="ld+json"]'
+META_KEYS = ("name", "property", "itemprop")
+DECLARED_LANGUAGE = 'html[lang]:not([lang=""]), meta[property="og:locale"]'
 
 
 def learn_plan(pages: Sequence[Page], content_type: str) -> Plan:
@@ -27,18 +32,48 @@ def learn_plan(pages: Sequence[Page], content_type: str) -> Plan:
     finders = [Finder(s, tab_titles[s.outline.tab_title] == 1) for s in samples if s.outline.runs]
     fields = {}
     for name, field in (common_fields() | shape.fields).items():
-        sources: list[Source] = []
-        for source in field.sources:
-            if source.kind == "learnt":
-                sources += _learnt_sources(source.query, finders)
-            # A page of an unseen template needs a title too, so all of the title's sources stay.
-            elif source.kind == "meta" or name == "title" or any(_has(page, source) for page in pages):
-                sources.append(source)
-        if sources:
-            distinct = {(source.kind, source.query, source.attribute): source for source in sources}
-            fields[name] = RecordField(type=field.type, sources=list(distinct.values()))
-    reads_noscript = any(outline.reads_noscript for outline in outlines)
-    return Plan(layout=shape.layout, fields=fields, roots=roots, drop=drop, reads_noscript=reads_noscript)
+        sources = _useful_sources(name, field, pages, finders)
+        is_given = any(_has(page, source) for source in sources for page in pages)
+        if sources and (is_given or name in common_fields() or not pages):
+            fields[name] = RecordField(type=field.type, sources=sources)
+    return Plan(
+        layout=shape.layout,
+        fields=fields,
+        roots=roots,
+        drop=drop,
+        reads_noscript=any(outline.reads_noscript for outline in outlines),
+        language_fallbacks=_language_fallbacks(pages),
+    )
+
+
+def _useful_sources(
+    name: str, field: RecordField, pages: Sequence[Page], finders: Sequence[Finder]
+) -> list[Source]:
+    sources: list[Source] = []
+    for source in field.sources:
+        if source.kind == "learnt":
+            sources += _learnt_sources(source.query, finders)
+            continue
+        if source.kind == "path":
+            useful = any(_has(page, source) and not any(_has(page, s) for s in sources) for page in pages)
+        elif source.kind == "jsonld":
+            useful = any(page.tree.css_first(JSON_LD) for page in pages)
+        else:
+            useful = source.kind == "meta" or any(_has(page, source) for page in pages)
+        # A page of an unseen template needs a title too, so all of the title's sources stay.
+        if useful or name == "title":
+            sources.append(source)
+    return list({(source.kind, source.query, source.attribute): source for source in sources}.values())
+
+
+def _language_fallbacks(pages: Sequence[Page]) -> list[LanguageFallback]:
+    silent = [page for page in pages if not page.tree.css_first(DECLARED_LANGUAGE)]
+    fallbacks: list[LanguageFallback] = []
+    if any(language_root(page.url) for page in silent):
+        fallbacks.append("path")
+    if any(page.tree.css_first('meta[http-equiv="content-language" i]') for page in silent):
+        fallbacks.append("content-language")
+    return fallbacks
 
 
 def _learnt_sources(what: str, finders: Sequence[Finder]) -> list[Source]:
@@ -64,7 +99,16 @@ def _learnt_sources(what: str, finders: Sequence[Finder]) -> list[Source]:
 
 def _has(page: Page, source: Source) -> bool:
     if source.kind == "jsonld":
-        return page.tree.css_first('script[type*="ld+json"]') is not None
+        keys = [key for key in source.query.split(".")[1:] if not key[:1].isupper()]
+        scripts = " ".join(script.text() for script in page.tree.css(JSON_LD))
+        return bool(scripts) and all(f'"{key}"' in scripts for key in keys)
+    if source.kind == "meta":
+        names = (tag.attributes.get(key) or "" for tag in page.tree.css("meta[content]") for key in META_KEYS)
+        return source.query.lower() in map(str.lower, names)
+    if source.kind == "path":
+        if source.query == "language":
+            return language_root(page.url) is not None
+        return any(map(is_version, path_of(page.url).split("/")))
     nodes = select(page, source.query)
     return any(source.attribute is None or source.attribute in node.attributes for node in nodes)
 

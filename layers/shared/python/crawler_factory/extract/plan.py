@@ -2,8 +2,12 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from crawler_factory.content_types.records import FieldName, RecordField
 from crawler_factory.models.base import Model
+
+LanguageFallback = Literal["path", "content-language"]
 
 
 class Plan(Model):
@@ -15,6 +19,8 @@ class Plan(Model):
     """Selectors for what is not content, inside a root."""
     reads_noscript: bool = False
     """Whether the site keeps its text in <noscript>, as some forums do."""
+    language_fallbacks: list[LanguageFallback] = Field(default_factory=list)
+    """Where else to look, in order, on a page that declares no language."""
 
     def attributes(self) -> set[str]:
         """The attributes that the fields add to a record."""

@@ -34,6 +34,7 @@ READERS: dict[FieldType, tuple[str, ...]] = {
     "link": ("first", "asLink"),
 }
 SOURCE_HELPERS = {"jsonld": "jsonLd", "meta": "meta", "css": "css"}
+LANGUAGE_HELPERS = {"path": "languageInPath", "content-language": "contentLanguage"}
 RECORD_MAKERS = {"page": "pageRecords", "docsearch": "docSearchRecords"}
 
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|(?<!\S)// .*')
@@ -43,10 +44,12 @@ def render(plan: Plan) -> str:
     dates = [name for name, field in plan.fields.items() if field.type == "date"]
     lines = [
         *(["unwrapNoscript();", ""] if plan.reads_noscript else []),
+        f"const lang = {_language(plan)};",
+        "",
         "// Each field takes its value from the first source that has one.",
         "const fields = {",
         *(indent(_field(name, field), "  ") for name, field in plan.fields.items()),
-        "  lang: language(),",
+        "  lang,",
         "};",
         *(f"fields.{timestamp_of(name)} = timestamp(fields.{name});" for name in dates),
         "",
@@ -62,12 +65,19 @@ def render(plan: Plan) -> str:
     return f"({{ url, $ }}) => {{\n{indent(body, '  ')}\n}}"
 
 
+def _language(plan: Plan) -> str:
+    calls = ["declaredLanguage()", *(f"{LANGUAGE_HELPERS[place]}()" for place in plan.language_fallbacks)]
+    return " || ".join([*calls, '""'] if plan.language_fallbacks == ["path"] else calls)
+
+
 def _field(name: str, field: RecordField) -> str:
     helper, *arguments = READERS[field.type]
     return _wrapped(f"{name}: {helper}(", [*arguments, *map(_source, field.sources)], "),")
 
 
 def _source(source: Source) -> str:
+    if source.kind == "path":
+        return f"[{source.query}InPath()].filter(Boolean)"
     query = _selector(source.query) if source.kind == "css" else _string(source.query)
     attribute = f", {_string(source.attribute)}" if source.attribute else ""
     call = f"{SOURCE_HELPERS[source.kind]}({query}{attribute})"

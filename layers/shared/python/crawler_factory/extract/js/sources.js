@@ -74,8 +74,36 @@ function isPlain(value) {
 }
 
 // The language that the page declares, or "".
-function language() {
+function declaredLanguage() {
   const root = $("html").attr() || {};
   const declared = root.lang || root["xml:lang"] || meta("og:locale")[0] || "";
   return declared.trim().replace("_", "-").slice(0, 20);
+}
+
+// The language in one of the path's first two segments, as in /pt-br/ or /docs/fr/.
+function languageInPath() {
+  const codes = (
+    "af am ar az be bg bn bs ca cs cy da de el en eo es et eu fa fi fr ga gl gu he hi hr hu hy id is it " +
+    "ja ka kk km kn ko lt lv mk mn mr ms mt nb ne nl nn no pa pl pt ro ru si sk sl sq sr sv sw ta te th " +
+    "tl tr uk ur uz vi zh fil"
+  ).split(" ");
+  const countries = { cn: "zh", jp: "ja", kr: "ko", tw: "zh-TW", br: "pt-BR" };
+  for (const segment of url.pathname.toLowerCase().split("/").slice(1, 3)) {
+    const [, code, region] = /^([a-z]{2,3})(?:[-_]([a-z]{2}|han[st]|latn|419))?$/.exec(segment) || [];
+    if (region === "en") return "en";
+    if (countries[code]) return countries[code];
+    if (codes.includes(code)) return region ? `${code}-${region.replace(/^..$|^./, (it) => it.toUpperCase())}` : code;
+  }
+}
+
+// The first language of a Content-Language <meta>.
+function contentLanguage() {
+  const [languages = ""] = css("meta[http-equiv='content-language' i]");
+  return languages.split(",")[0].trim().slice(0, 20);
+}
+
+// The version in the path, as in /docs/v2.1/, /3.11/ or /latest/.
+function versionInPath() {
+  const version = /^(v\d+(\.(\d+|x))*|\d+(\.(\d+|x))+|latest|stable|next|nightly|current)$/;
+  return url.pathname.split("/").find((segment) => version.test(segment));
 }

@@ -1,4 +1,5 @@
 // How each type of value is read. See ../render.py for how these functions reach an extractor.
+/* global lang */
 
 function asText(value) {
   return clip(String(value).replace(/[\u200b\u00ad¶]/g, "").replace(/\s+/g, " ").trim(), 500);
@@ -49,7 +50,7 @@ function asLink(value) {
 // 1299.5, from "$1,299.50", "1.299,50 €" or "1 299,50 kr".
 function asPrice(value) {
   if (typeof value === "number") return value;
-  if (/^\d+\.\d{3}$/.test(value) && /^(en|$)/.test(language())) return Number(value);
+  if (/^\d+\.\d{3}$/.test(value) && /^(en|$)/.test(lang)) return Number(value);
   const amount = /\d+(?:[.,'’ ]\d{2,3}(?=[.,'’]\d)|[.,'’ ]\d{3}(?!\d))*(?:[.,]\d+)?/.exec(asText(value));
   if (!amount) return undefined;
   const [, whole, fraction] = /^(.*?)(?:[.,](\d{1,2}|\d{4,}))?$/.exec(amount[0]);
@@ -77,7 +78,7 @@ function asDate(value) {
   ).split(" ");
   const name = `((?:${months.join("|")})[^\\s\\d.,]*)`;
   const month = (word) => months.findIndex((start) => new RegExp(`^(${start})`).test(word)) + 1;
-  const monthFirst = (a, b) => b > 12 || (a <= 12 && /^(en|en-us|)$/i.test(language()));
+  const monthFirst = (a, b) => b > 12 || (a <= 12 && /^(en|en-us|)$/i.test(lang));
   const forms = [
     [/(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)/, (y, m, d) => [y, m, d]],
     [`\\b(\\d\\d?)[a-zº.]{0,2}[ -](?:de |of )?${name}[ .,-]+(?:de )?(\\d{4})`, (d, m, y) => [y, month(m), d]],
