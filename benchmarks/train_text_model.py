@@ -21,8 +21,9 @@ import numpy as np
 
 from crawler_factory.content_types.records import TextStyle
 from crawler_factory.extract.features import paragraph_features
-from crawler_factory.extract.outline import Outline
-from crawler_factory.extract.text_model import MODEL, Tree
+from crawler_factory.extract.outline import Outline, Paragraph
+from crawler_factory.extract.selectors import select
+from crawler_factory.extract.text_model import MODEL, Tree, compare_across
 from crawler_factory.extract.text_plan import Sample, plan_text
 from crawler_factory.pages.page import Page
 
@@ -39,6 +40,8 @@ STYLE_OF_LABEL: dict[str, TextStyle] = {
     "collection": "listing",
     "service": "landing",
 }
+REPEATS_DROPPED_FROM = 40  # As in `pageRecords`, in extract/js/records.js.
+MIN_PAGES_OF_A_SITE = 5
 FOLDS = 4
 TREES = 200
 PARAMETERS = {
@@ -109,17 +112,43 @@ def train(examples: list[Example]) -> lightgbm.Booster:
 
 def word_f1_of_plan(example: Example, likelihoods: list[float]) -> float:
     """The score of the text that the chosen selectors keep."""
-    sample = Sample(outline_of(example.folder, example.label), likelihoods)
-    roots, drop = plan_text([sample], STYLE_OF_LABEL[example.label["page_type"]])
+    style = STYLE_OF_LABEL[example.label["page_type"]]
+    sample = Sample(outline_of(example.folder, example.label), likelihoods, style)
+    roots, drop = plan_text([sample], style)
+    return word_f1(sample, roots, drop, example.label)
+
+
+def word_f1(sample: Sample, roots: list[str], drop: list[str], label: dict[str, Any]) -> float:
+    outline = sample.outline
+    dropped = {node.mem_id for selector in drop for node in select(outline.page, selector)}
     kept: set[int] = set()
     for root in sample.outermost(next(root for root in roots if root in sample.matches)):
         kept.update(range(root.first_run, root.end_run))
-        for element in (e for selector in drop for e in sample.matches.get(selector, ())):
-            if element is not root and root.holds(element):
+        for element in outline.elements[root.index + 1 : root.end]:
+            if element.node.mem_id in dropped:
                 kept.difference_update(range(element.first_run, element.end_run))
-    ours = Counter(word for at in kept for word in words(sample.outline.runs[at].text))
-    theirs = Counter(words(example.label["body"]))
+    texts: dict[Paragraph, list[str]] = defaultdict(list)
+    for at in sorted(kept):
+        texts[outline.runs[at].paragraph].append(outline.runs[at].text)
+    lines = [" ".join(runs) for runs in texts.values()]
+    if label["page_type"] != "documentation":
+        long_lines = {line for line in lines if len(line) >= REPEATS_DROPPED_FROM}
+        lines = [*long_lines, *(line for line in lines if line not in long_lines)]
+    ours, theirs = Counter(words(" ".join(lines))), Counter(words(label["body"]))
     return 2 * (ours & theirs).total() / (ours.total() + theirs.total()) if theirs else float(not ours)
+
+
+def word_f1_on_unseen_pages(site: list[tuple[Example, list[float]]]) -> list[float]:
+    """For each page of a site, the score of a plan learnt from its other pages."""
+    outlines = [outline_of(example.folder, example.label) for example, _ in site]
+    scores = []
+    for at, (example, likelihoods) in enumerate(site):
+        style = STYLE_OF_LABEL[example.label["page_type"]]
+        others = outlines[:at] + outlines[at + 1 :]
+        compared = compare_across(others, [alone for _, alone in site[:at] + site[at + 1 :]], style)
+        samples = [Sample(*pair, style) for pair in zip(others, compared, strict=True)]
+        scores.append(word_f1(Sample(outlines[at], likelihoods), *plan_text(samples, style), example.label))
+    return scores
 
 
 def compact(node: dict[str, Any]) -> Tree:
@@ -150,10 +179,18 @@ def main() -> None:
             scores[example.folder.name].append(float(not example.label["body"]))
     for fold in range(FOLDS):
         model = train([example for example in examples if example.fold != fold])
+        sites = defaultdict(list)
         for example in (example for example in examples if example.fold == fold):
-            score = word_f1_of_plan(example, list(model.predict(example.features, num_threads=1)))
+            likelihoods = list(model.predict(example.features, num_threads=1))
+            sites[example.folder.name, example.label["group"], example.label["page_type"]].append(
+                (example, likelihoods)
+            )
+            score = word_f1_of_plan(example, likelihoods)
             scores[example.folder.name].append(score)
             scores[f"{example.folder.name} {example.label['page_type']}"].append(score)
+        for (name, *_), site in sites.items():
+            if len(site) >= MIN_PAGES_OF_A_SITE:
+                scores[f"{name} unseen"] += word_f1_on_unseen_pages(site)
     for name, values in sorted(scores.items()):
         print(f"{name:24} pages={len(values):4} word F1={mean(values):.3f}")
     save(train(examples))

@@ -13,7 +13,19 @@ FieldType = Literal[
 ]
 TextStyle = Literal["article", "docs", "forum", "product", "listing", "landing"]
 
-FINDERS = ("title", "section", "author", "date", "published", "price", "sku", "product_id", "ingredients")
+FINDERS = (
+    "title",
+    "tab_title",
+    "section",
+    "author",
+    "date",
+    "published",
+    "updated",
+    "price",
+    "sku",
+    "product_id",
+    "ingredients",
+)
 
 
 class Source(Model):
@@ -37,8 +49,8 @@ class Source(Model):
         kind, _, query = value.partition(":")
         if kind == "learnt" and query not in FINDERS:
             raise ValueError(f"what can be learnt is one of {', '.join(FINDERS)}")
-        if kind == "path" and query not in ("language", "version"):
-            raise ValueError("what a path can give is language or version")
+        if kind == "path" and query not in ("language", "version", "date"):
+            raise ValueError("what a path can give is language, version or date")
         if kind == "css" and (match := re.fullmatch(r"(.+)@([\w:-]+)", query)):
             return {"kind": kind, "query": match[1], "attribute": match[2]}
         return {"kind": kind, "query": query}

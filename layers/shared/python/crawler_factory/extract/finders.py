@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
+from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborNode
 
@@ -29,6 +30,7 @@ _DATE = re.compile(
     r"|[^\W\d]{3}\.? \d\d?\w{0,2},? (19|20)\d\d"
 )
 _TITLE_SEPARATOR = re.compile(" [|·»–—-] ")
+_UPDATE_NOTE = re.compile(r"\blast (updated?|modified|edited|reviewed)\b|\bupdated( on\b|:)", re.I)
 _LOGO = re.compile("logo|site-?(title|name)|brand")
 _FULL_NAME = re.compile(r"[A-Z][^\W\dA-Z]+( [A-Z]\.?)?( [A-Z][^\W\d]+([-'’][^\W\d]+)?){1,2}")
 _END_OF_NAME = re.compile(r" [|•·/–—-] | (on|in) |,? (Updated|Published)")
@@ -65,22 +67,33 @@ class Finder:
         """`what` is one of content_types.records.FINDERS."""
         if what in LOOKUPS:
             return LOOKUPS[what](self.sample)
+        if what == "tab_title":
+            return Source(kind="css", query="title") if self._tab_opens_with_the_page() else None
         finders: dict[str, Callable[[], Scored]] = {
             "title": self._titles,
             "author": self._authors,
             "date": self._dates,
+            "updated": self._update_notes,
             "price": self._prices,
             "sku": self._skus,
         }
+        is_date = what in ("date", "updated")
         for element in _best(finders[what]()):
-            attribute = "datetime" if what == "date" and _machine_date(element) else None
+            attribute = "datetime" if is_date and _machine_date(element) else None
             # The extractor passes over matches that hold no date.
-            counts = _shows_date if what == "date" and not attribute else _anything
+            counts = _shows_date if is_date and not attribute else _anything
             selector = selector_for_first(element, self.outline, counts)
             # The second heading of one page is the title of no other.
             if selector and not (what == "title" and re.search(r"h\d:nth", selector)):
                 return Source(kind="css", query=selector, attribute=attribute, first_only=what == "author")
         return None
+
+    def _tab_opens_with_the_page(self) -> bool:
+        """False for "Acme | Pricing", since only the start of a tab's title is kept."""
+        opening = "".join(_WORD.findall(opening_of(self.outline.tab_title).lower()))
+        site = "".join(_WORD.findall(self.outline.meta.get("og:site_name", "").lower()))
+        host = (urlsplit(self.outline.page.url).hostname or "").replace("-", "").replace(".", "")
+        return self._tab_names_the_page and opening not in host and opening not in (site, "home")
 
     def _titles(self) -> Scored:
         """A heading is the title if the browser's tab says much the same, or it is the <h1> of the text."""
@@ -142,7 +155,19 @@ class Finder:
                 re.search("updat|modif", context)
             )
             score -= len(text) / 60 + (element.in_link and element.index > self._title.index + 60)
-            yield score - 1.5 * self._elsewhere(element) - 1.1 * self._distance(element), element
+            # What touches the title is about this page, whatever its box is called.
+            beside_title = (
+                element.end_run == self._title.first_run or element.first_run == self._title.end_run
+            )
+            elsewhere = self._elsewhere(element) and not beside_title
+            yield score - 1.5 * elsewhere - 1.1 * self._distance(element), element
+
+    def _update_notes(self) -> Scored:
+        """A manual is full of dates. Only one that is labelled as the page's last change is its own."""
+        for element, text in self._short_texts:
+            is_dated = _machine_date(element) or _DATE.search(text)
+            if is_dated and _UPDATE_NOTE.search(f"{self._text_before(element)[-25:]} {text}"):
+                yield 3 + _machine_date(element) - len(text) / 60, element
 
     def _prices(self) -> Scored:
         for element, text in self._short_texts:
@@ -224,6 +249,10 @@ class Finder:
         runs = element.first_run - self._title.first_run
         runs = runs if runs >= 0 else -3 * runs
         return 2 * runs / (runs + 40)
+
+
+def opening_of(title: str) -> str:
+    return _TITLE_SEPARATOR.split(title)[0]
 
 
 def _best(scored: Scored) -> list[Element]:

@@ -1,5 +1,6 @@
 """From sample pages to a plan."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -7,7 +8,8 @@ from crawler_factory.addresses.languages import is_version, language_root
 from crawler_factory.addresses.normalise import path_of
 from crawler_factory.content_types import content_type_named
 from crawler_factory.content_types.records import RecordField, Source, common_fields
-from crawler_factory.extract.finders import Finder
+from crawler_factory.extract.finders import Finder, opening_of
+from crawler_factory.extract.lookups import JSON_LD, shows_more_than_declared
 from crawler_factory.extract.outline import Outline
 from crawler_factory.extract.plan import LanguageFallback, Plan
 from crawler_factory.extract.selectors import select
@@ -16,7 +18,7 @@ from crawler_factory.extract.text_plan import Sample, plan_text
 from crawler_factory.pages.page import Page
 
 MAX_LEARNT_SOURCES = 3
-JSON_LD = 'script[type*="ld+json"]'
+DATE_IN_PATH = re.compile(r"/(19|20)\d\d(/\d\d/\d\d(?=/|$)|-\d\d-\d\d\b)")  # As in js/sources.js.
 META_KEYS = ("name", "property", "itemprop")
 DECLARED_LANGUAGE = 'html[lang]:not([lang=""]), meta[property="og:locale"]'
 
@@ -25,7 +27,7 @@ def learn_plan(pages: Sequence[Page], content_type: str) -> Plan:
     shape = content_type_named(content_type).record
     outlines = [Outline(page) for page in pages]
     likelihoods = content_likelihoods(outlines, shape.text_style)
-    samples = [Sample(*pair) for pair in zip(outlines, likelihoods, strict=True)]
+    samples = [Sample(*pair, shape.text_style) for pair in zip(outlines, likelihoods, strict=True)]
     roots, drop = plan_text(samples, shape.text_style)
 
     tab_titles = Counter(outline.tab_title for outline in outlines)
@@ -52,7 +54,9 @@ def _useful_sources(
     sources: list[Source] = []
     for source in field.sources:
         if source.kind == "learnt":
-            sources += _learnt_sources(source.query, finders)
+            learnt = _learnt_sources(source.query, finders)
+            is_fuller = source.query == "ingredients" and _mostly_fuller(learnt, pages)
+            sources = [*learnt, *sources] if is_fuller else [*sources, *learnt]
             continue
         if source.kind == "path":
             useful = any(_has(page, source) and not any(_has(page, s) for s in sources) for page in pages)
@@ -64,6 +68,10 @@ def _useful_sources(
         if useful or name == "title":
             sources.append(source)
     return list({(source.kind, source.query, source.attribute): source for source in sources}.values())
+
+
+def _mostly_fuller(learnt: Sequence[Source], pages: Sequence[Page]) -> bool:
+    return bool(learnt) and 2 * sum(shows_more_than_declared(page, learnt[0]) for page in pages) > len(pages)
 
 
 def _language_fallbacks(pages: Sequence[Page]) -> list[LanguageFallback]:
@@ -86,6 +94,8 @@ def _learnt_sources(what: str, finders: Sequence[Finder]) -> list[Source]:
             right = sum(own is not None and _text(page, own) == _text(page, source) for page, own in matched)
             texts = {_text(page, source) for page, _ in matched}
             is_site_name = what == "title" and len(matched) > 2 and len(texts) == 1
+            if what == "tab_title":
+                is_site_name = 2 * len(set(map(opening_of, texts))) <= len(matched)
             if 2 * right >= len(matched) and not is_site_name:
                 votes[source.query] = (len(matched) - right, -right, source)
     chosen: list[Source] = []
@@ -108,6 +118,8 @@ def _has(page: Page, source: Source) -> bool:
     if source.kind == "path":
         if source.query == "language":
             return language_root(page.url) is not None
+        if source.query == "date":
+            return DATE_IN_PATH.search(path_of(page.url)) is not None
         return any(map(is_version, path_of(page.url).split("/")))
     nodes = select(page, source.query)
     return any(source.attribute is None or source.attribute in node.attributes for node in nodes)

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable
+from html import unescape
 from urllib.parse import unquote
 
 from crawler_factory.content_types.records import Source
-from crawler_factory.extract.selectors import is_stable, select
+from crawler_factory.extract.selectors import is_stable, select, selectors_of
 from crawler_factory.extract.text_plan import Sample
+from crawler_factory.pages.page import Page
 
 # Where the common documentation generators name the part of the manual that a page is in.
 SECTION_SELECTORS = (
@@ -24,6 +26,9 @@ _PUBLICATION_META = re.compile(
     r"publish(ed)?[-_]?(date|time|at)|date[-_.]?(published|issued|created)|pub(lication)?[-_]?date|^(\w+\.)?date$",
     re.I,
 )
+JSON_LD = 'script[type*="ld+json"]'
+_DECLARED_INGREDIENTS = re.compile(r'"recipeIngredient"\s*:\s*\[((?:[\s,]|"(?:[^"\\]|\\.)*")*)\]')
+_WORD_OR_NUMBER = re.compile(r"\d+|[^\W\d]+")
 _INGREDIENTS = re.compile(r"ingr[eé]di|zutaten|składniki|ингредиенты|材料|用料", re.I)
 
 
@@ -81,6 +86,33 @@ def ingredients(sample: Sample) -> Source | None:
             if word and _INGREDIENTS.match(word[0]):
                 heading = f'{element.tag}:contains("{word[0]}")'
                 queries += [f"{heading} {after}" for after in ("+ ul li", "+ * li", "+ * tr")]
+    return _likeliest_ingredients(queries, sample) or _likeliest_ingredients(_measured_lists(sample), sample)
+
+
+def _measured_lists(sample: Sample) -> list[str]:
+    """Selectors for the items of unnamed lists in which several lines start with an amount."""
+    queries = []
+    for element in sample.outline.elements:
+        if element.tag == "ul" and element.parent and sample.hope[element] > 0:
+            items = [item.text().strip() for item in element.node.css("li")]
+            if sum(bool(re.match(r"[\d¼½¾]", item)) for item in items) >= max(2, len(items) / 3):
+                queries += [f"{name} > ul > li" for name in selectors_of(element.parent)]
+    return queries
+
+
+def shows_more_than_declared(page: Page, source: Source) -> bool:
+    """Whether the list shown is the JSON-LD's and more: some sites leave out amounts, or whole groups."""
+    shown = [node.text(separator=" ") for node in select(page, source.query)]
+    scripts = " ".join(script.text() for script in page.tree.css(JSON_LD))
+    declared = _DECLARED_INGREDIENTS.search(scripts)
+    if not declared or len(set(shown)) < 0.8 * len(shown):
+        return False
+    unescaped = re.sub(r"\\u([\da-fA-F]{4})", lambda code: chr(int(code[1], 16)), declared[1])
+    ours, theirs = (_WORD_OR_NUMBER.findall(text.lower()) for text in (" ".join(shown), unescape(unescaped)))
+    return len(set(theirs) - set(ours)) <= 0.1 * len(set(theirs)) and len(ours) >= 1.3 * len(theirs)
+
+
+def _likeliest_ingredients(queries: list[str], sample: Sample) -> Source | None:
     scores = {query: _likeness_to_ingredients(query, sample) for query in queries}
     best = max(scores, key=scores.__getitem__, default="")
     return Source(kind="css", query=best) if best and scores[best] > 1.1 else None

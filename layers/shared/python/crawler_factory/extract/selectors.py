@@ -22,6 +22,9 @@ MAX_SELECTORS_TRIED = 70
 MAX_MATCHES_READ = 100  # As in `css`, in js/sources.js.
 
 _IDENTIFIER = re.compile(r"[A-Za-z][\w-]{1,60}", re.ASCII)
+_KIND_ATTRIBUTE = re.compile(
+    r"data-(test(-id)?|qa|cy|module|element|block|widget|type|role|(component|block|module|widget)-(name|type))"
+)
 _GENERATED = re.compile(
     r"\d{3}|\d[a-zA-Z]+\d|[a-zA-Z]\d+[a-zA-Z]|[-_]\d+$|^(css|sc|jsx|svelte|astro|emotion|framer|ng|tw|dcr)-|\d[a-zA-Z]{3}|[a-z]{5}\d$"
     r"|-(?=[a-z]*[A-Z])(?![A-Z][a-z]+$)\w{5,6}$|[a-z][A-Z]{2,}[a-z]|([A-Z][a-z]?){3}|^[a-z]{1,2}[A-Z].{2,4}$"
@@ -56,6 +59,15 @@ def selectors_of(element: Element) -> tuple[str, ...]:
     return (*found, *named, *_class_selectors(attributes.get("class") or ""))
 
 
+def marks_of(element: Element) -> list[str]:
+    """Selectors for a box by other marks than its name: a custom tag, or a data attribute of its kind."""
+    found = [element.tag] if "-" in element.tag and is_stable(element.tag) else []
+    for name, value in element.attributes.items():
+        if value and _KIND_ATTRIBUTE.fullmatch(name) and is_stable(value):
+            found.append(f'[{name}="{value}"]')
+    return found
+
+
 @lru_cache(maxsize=20_000)
 def is_stable(name: str) -> bool:
     return bool(_IDENTIFIER.fullmatch(name)) and not _GENERATED.search(name)
@@ -73,6 +85,9 @@ def _names_a_part_of_the_layout(id_: str, element: Element) -> bool:
 @lru_cache(maxsize=20_000)
 def _class_selectors(classes: str) -> tuple[str, ...]:
     names = classes.split()[:20]
+    if any(name.startswith("sc-") for name in names):
+        # Beside its own mark, styled-components puts a hash that may be all lower-case letters.
+        names = [name for name in names if roles_in(name) or not re.fullmatch("[A-Za-z]{5,7}", name)]
     found = []
     for name in names:
         if _STYLING.fullmatch(name) or (OF_ONE_PAGE.match(name) and (len(names) > 4 or not roles_in(name))):

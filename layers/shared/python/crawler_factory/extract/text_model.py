@@ -24,10 +24,17 @@ UNIQUE_ODDS = 2.0
 
 
 def content_likelihoods(outlines: Sequence[Outline], style: TextStyle) -> list[list[float]]:
-    """For each page, for each paragraph. What repeats across pages is chrome, and what varies is content."""
+    """For each page, for each paragraph."""
+    return compare_across(outlines, [judge_alone(outline, style) for outline in outlines], style)
+
+
+def compare_across(
+    outlines: Sequence[Outline], alone: Sequence[list[float]], style: TextStyle
+) -> list[list[float]]:
+    """What repeats across pages is chrome, and what varies is content."""
     pages_with = Counter(text for outline in outlines for text in {p.text for p in outline.paragraphs})
     odds = 1.0 if style == "article" else UNIQUE_ODDS
-    return [_compared(page, judge_alone(page, style), pages_with, len(outlines), odds) for page in outlines]
+    return [_compared(*pair, pages_with, len(outlines), odds) for pair in zip(outlines, alone, strict=True)]
 
 
 def judge_alone(outline: Outline, style: TextStyle) -> list[float]:

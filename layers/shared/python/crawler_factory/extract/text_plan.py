@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from crawler_factory.content_types.records import TextStyle
-from crawler_factory.extract.names import CHROME, CONTENT, ROLES, roles_in
+from crawler_factory.extract.names import CHROME, CONTENT, ROLES, any_of, roles_in
 from crawler_factory.extract.outline import INLINE, Element, Outline, Totals
-from crawler_factory.extract.selectors import selectors_of
+from crawler_factory.extract.selectors import marks_of, selectors_of
 
 GENERAL_ROOTS = ("main", '[role="main"]', "article", "#content", "body")
 GENERAL_DROP = ("nav", '[role="navigation"]', '[role="contentinfo"]', "body > header", "body > footer")
@@ -28,6 +28,8 @@ MAX_DROPS = 20
 
 # A paragraph is worth keeping from this likelihood up.
 KEEP_FROM = 0.45
+# The items of a listing look like the teasers around any other page, so the model rates them low.
+KEEP_FROM_IN_LISTINGS = 0.35
 # Chrome inside a root can often be dropped afterwards, so only a share of it counts against the root.
 UNDROPPABLE_SHARE = 0.5
 DROPPABLE = CHROME | ROLES["caption"] | ROLES["header"]
@@ -36,6 +38,13 @@ EXTRA_ROOT_PRICE = 0.04
 # Worth is measured in shares of a page's content. These are the least for which a drop is added.
 MIN_DROP_WORTH = 0.0005
 MIN_UNNAMED_DROP_WORTH = 0.004
+# In an article, what is named for one of these is doubted by this much, however like prose it reads.
+INSERTS = any_of("caption", "related", "advert", "appeal", "share")
+INSERT_DOUBT = 0.4
+MAX_INSERT_SHARE = 0.25
+# A box without a name is dropped by its place only if this many pages show that the place holds no text.
+MIN_PAGES_FOR_PLACES = 3
+BOX_TAGS = ("div", "section", "figure")
 TEXT_TAGS = frozenset(
     {"p", "li", "ul", "ol", "dl", "dd", "dt", "tr", "pre", "h1", "h2", "h3", "h4", "h5", "h6"}
 )
@@ -44,13 +53,16 @@ TEXT_TAGS = frozenset(
 class Sample:
     """A page, with what keeping each of its elements is worth."""
 
-    def __init__(self, outline: Outline, likelihoods: Sequence[float]) -> None:
+    def __init__(self, outline: Outline, likelihoods: Sequence[float], style: TextStyle = "article") -> None:
         self.outline = outline
         by_paragraph = dict(zip(outline.paragraphs, likelihoods, strict=True))
         content = sum(paragraph.words * likelihood for paragraph, likelihood in by_paragraph.items()) + 1
         # On a page with little that looks like content, the best that it has will do.
-        keep_from = min(KEEP_FROM, 0.6 * max(likelihoods, default=0))
+        keep_from = min(
+            KEEP_FROM_IN_LISTINGS if style == "listing" else KEEP_FROM, 0.6 * max(likelihoods, default=0)
+        )
         self.worth = [run.words * (by_paragraph[run.paragraph] - keep_from) / content for run in outline.runs]
+        self.shares = [run.words / content for run in outline.runs]
         self.best_hope = sum(worth for worth in self.worth if worth > 0)
         self.matches: dict[str, list[Element]] = defaultdict(list)
         for element in outline.elements:
@@ -79,11 +91,13 @@ def plan_text(samples: Sequence[Sample], style: TextStyle) -> tuple[list[str], l
     small = [
         selector for selector in SMALL_CHROME if any(s.outline.page.tree.css_first(selector) for s in samples)
     ]
-    kept = [_Kept(sample, next(root for root in roots if root in sample.matches)) for sample in samples]
+    by_place = style == "article" and len(samples) >= MIN_PAGES_FOR_PLACES
+    kept = [_Kept(s, next(root for root in roots if root in s.matches), by_place) for s in samples]
     usual = [
         selector
         for selector in (*GENERAL_DROP, *USUAL_DROP.get(style, USUAL_DROP_ELSEWHERE))
         if all(page.content_in(selector) <= MAX_USUAL_LOSS for page in kept)
+        or (style == "article" and _is_insert(selector, kept))
     ]
     for selector in (*usual, *small):
         for page in kept:
@@ -146,8 +160,14 @@ def _drop_gain(selector: str, kept: Sequence["_Kept"], style: TextStyle) -> floa
     matches = [(page, element) for page in kept for element in page.inside.get(selector, ())]
     saved = sum(page.chrome[element] for page, element in matches) / len(kept)
     lost = sum(page.content_in(selector) for page in kept) / len(kept)
-    if roles_in(selector) & (CHROME if style == "docs" else DROPPABLE):
+    if style == "article" and _is_insert(selector, kept):
+        doubt = INSERT_DOUBT * sum(page.share[element] for page, element in matches) / len(kept)
+        return saved + doubt - lost - MIN_DROP_WORTH
+    if " > " not in selector and roles_in(selector) & (CHROME if style == "docs" else DROPPABLE):
         return saved - 1.5 * lost - MIN_DROP_WORTH
+    # Other pages may print their text with the same class as these few paragraphs.
+    if style == "article" and len(kept) > 1 and roles_in(selector.split(" > ")[-1]) & ROLES["body"]:
+        return 0
     if any(
         INLINE.fullmatch(element.tag) for _, element in matches
     ):  # Elsewhere it may be part of a sentence.
@@ -161,20 +181,32 @@ def _drop_gain(selector: str, kept: Sequence["_Kept"], style: TextStyle) -> floa
     return 0.9 * saved - 3 * lost - MIN_UNNAMED_DROP_WORTH
 
 
+def _is_insert(selector: str, kept: Sequence["_Kept"]) -> bool:
+    """Whether it is named like a caption or a teaser, and is too small on every page to be the story."""
+    if " > " in selector or not roles_in(selector) & INSERTS:
+        return False
+    shares = (sum(page.share[element] for element in page.inside.get(selector, ())) for page in kept)
+    return max(shares, default=0) <= MAX_INSERT_SHARE
+
+
 class _Kept:
     """The text under a page's root that is not yet dropped."""
 
-    def __init__(self, sample: Sample, root: str) -> None:
-        roots = sample.outermost(root)
-        within = {index for element in roots for index in range(element.index + 1, element.end)}
+    def __init__(self, sample: Sample, root: str, by_place: bool) -> None:
         self.inside: dict[str, list[Element]] = {}
-        for selector, elements in sample.matches.items():
-            for element in elements:
-                if element.index in within:
+        for top in sample.outermost(root):
+            for element in sample.outline.elements[top.index + 1 : top.end]:
+                if element.end_run == element.first_run:
+                    continue
+                selectors = [*selectors_of(element), *marks_of(element)]
+                if by_place and element.tag in BOX_TAGS and element.parent is top:
+                    selectors.append(f"{root} > {element.tag}")
+                for selector in selectors:
                     found = self.inside.setdefault(selector, [])
                     if not found or not found[-1].holds(element):
                         found.append(element)
         self._worth = sample.worth.copy()
+        self._share = sample.shares.copy()
         self._sum()
 
     def content_in(self, selector: str) -> float:
@@ -183,11 +215,11 @@ class _Kept:
     def drop(self, selector: str) -> None:
         if elements := self.inside.get(selector):
             for element in elements:
-                self._worth[element.first_run : element.end_run] = [0.0] * (
-                    element.end_run - element.first_run
-                )
+                runs = slice(element.first_run, element.end_run)
+                self._worth[runs] = self._share[runs] = [0.0] * (runs.stop - runs.start)
             self._sum()
 
     def _sum(self) -> None:
         self.content = Totals([worth if worth > 0 else 0 for worth in self._worth])
         self.chrome = Totals([-worth if worth < 0 else 0 for worth in self._worth])
+        self.share = Totals(self._share)

@@ -107,3 +107,8 @@ function versionInPath() {
   const version = /^(v\d+(\.(\d+|x))*|\d+(\.(\d+|x))+|latest|stable|next|nightly|current)$/;
   return url.pathname.split("/").find((segment) => version.test(segment));
 }
+
+// The day in the path, as in /2024/03/05/ or /2024-03-05-title.
+function dateInPath() {
+  return (/\/(19|20)\d\d(\/\d\d\/\d\d(?=\/|$)|-\d\d-\d\d\b)/.exec(url.pathname) || [])[0];
+}

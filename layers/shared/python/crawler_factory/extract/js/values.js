@@ -8,8 +8,9 @@ function asText(value) {
 // A title, without the site's name after it.
 function asTitle(value) {
   const title = asText(value).replace(/ #$/, "");
+  if (title.startsWith("| ")) return "";
   if (!css("title").concat(meta("og:title")).map(asText).includes(title)) return title;
-  if (css("h1").map(asText).includes(title)) return title;
+  if (!title.includes(" | ") && css("h1").map(asText).includes(title)) return title;
   return title.replace(/ [|·»] .*$/, "").replace(/^(.{4,}) [-–—] .{1,40}$/, "$1");
 }
 
