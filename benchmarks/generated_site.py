@@ -35,6 +35,7 @@ class Site:
     origin: str
     latency: float
     files: dict[str, bytes] = field(default_factory=dict)
+    pages: dict[str, bytes] = field(default_factory=dict)
     distinct: int = 0
     """How many distinct URLs robots.txt allows: 2% of the entries repeat, and 0.5% are disallowed."""
 
@@ -84,7 +85,7 @@ class Site:
         name = path.replace("/", " ").replace("-", " ")
         text = f"<p>All about {name}.</p>" * 20
         html = f"<!doctype html><title>{name}</title><main><h1>{name}</h1>{text}</main>"
-        return 200, "text/html", html.encode()
+        return 200, "text/html", self.pages.get(path) or html.encode()
 
 
 @contextmanager

@@ -125,10 +125,10 @@ def report_errors(examples: list[Example], readings: list[Reading]) -> None:
             print(example.accepted[0], "as", verdict.content_type, verdict.confidence, example.url)
 
 
-def save(model: StructureModel) -> None:
+def save(model: StructureModel, file: Path = MODEL_FILE) -> None:
     """A feature a line, so that a retrained model can be read as a diff."""
     text = json.dumps(asdict(model), separators=(",", ":"), ensure_ascii=False)
-    MODEL_FILE.write_text(text.replace('},"', '},\n"') + "\n", "utf-8")
+    file.write_text(text.replace('},"', '},\n"') + "\n", "utf-8")
 
 
 def _without(families: set[str], example: Example) -> Example:

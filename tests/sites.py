@@ -30,6 +30,7 @@ class Request:
     headers: object
     at: float
     at_once: int
+    body: bytes
 
 
 def moved(to, status=301):
@@ -92,9 +93,10 @@ class Site:
             protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
 
             def do_GET(self):
+                body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
                 with site._lock:
                     site._busy += 1
-                    request = Request(self.path, self.headers, time.time(), site._busy)
+                    request = Request(self.path, self.headers, time.time(), site._busy, body)
                     site.requests.append(request)
                 reply = site._answer(request)
                 time.sleep(reply.delay)
@@ -102,6 +104,8 @@ class Site:
                     site._busy -= 1
                 with suppress(OSError):
                     self._send(reply)
+
+            do_POST = do_GET
 
             def _send(self, reply):
                 body, headers = reply.body, {}

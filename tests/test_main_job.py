@@ -38,7 +38,7 @@ def test_a_domain_becomes_categories_records_and_crawlers(cli, serve):
         indices[row["category"]] for row in rows
     ]
     tomorrow = [f"{site.origin}/blog/2031/a-new-post/", f"{site.origin}/shop/new-tea"]
-    assert crawlers_taking(crawlers, tomorrow) == [indices["Articles"], indices["Products"]]
+    assert crawlers_taking(crawlers, tomorrow) == [indices["Blog"], indices["Products"]]
 
 
 def test_the_editor_files_hold_the_same_configs_and_edits_are_never_overwritten(cli, serve):

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crawler_factory.addresses.normalise import normalise
-from crawler_factory.classify.judging import Share
 from crawler_factory.classify.routes import routes_of
+from crawler_factory.classify.shares import Share
 from crawler_factory.merge.census import take_census
 from crawler_factory.merge.tree import PathTree
 from crawler_factory.models.pattern import ANY, NUMBER, REST, Pattern, named

@@ -74,6 +74,7 @@ class Blueprint(Model):
     site: str
     site_type: SiteType
     languages: list[str]
+    versions: list[str]
     url_count: int
     document_count: int
     paused: bool

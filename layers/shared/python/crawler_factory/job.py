@@ -17,6 +17,7 @@ from crawler_factory.errors import NotFoundError, StorageError, UsageError
 from crawler_factory.fetching.credentials import Credentials
 from crawler_factory.fetching.guard import Guard
 from crawler_factory.fetching.limits import Limits
+from crawler_factory.language_model import LanguageModel
 from crawler_factory.models.session import Options, Session, SessionRef, Stage
 from crawler_factory.state.ports import Blobs, Presence, Table
 from crawler_factory.state.secrets import Secrets
@@ -36,6 +37,7 @@ class Ports:
     limits: Limits = field(default_factory=Limits)
     secrets: Secrets | None = None
     chromium: str | None = None
+    language_model: LanguageModel | None = None
 
 
 class Job:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import Field, IPvAnyNetwork, ValidationError, field_validator
+from pydantic import Field, HttpUrl, IPvAnyNetwork, PositiveFloat, SecretStr, ValidationError, field_validator
 
 from crawler_factory.errors import UsageError
 from crawler_factory.models.base import Model
@@ -21,6 +21,12 @@ class Settings(Model):
     """The browser's program, if it is not on PATH under a usual name."""
     allow_networks: tuple[IPvAnyNetwork, ...] = ()
     """Private networks that may be crawled, separated by commas."""
+    model: str | None = None
+    """The language model for layer 8: a Bedrock model id, or a model at `model_url`."""
+    model_url: HttpUrl | None = None
+    """An OpenAI-compatible endpoint, up to and including /v1."""
+    model_key: SecretStr | None = None
+    model_seconds: PositiveFloat = 20
 
     @field_validator("allow_networks", mode="before")
     @classmethod

@@ -51,6 +51,7 @@ class Summary(Model):
     site_type_confidence: float
     site_type_because: str
     languages: list[str]
+    versions: list[str]
     url_count: int
     document_count: int
     paused: bool

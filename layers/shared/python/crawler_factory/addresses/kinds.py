@@ -11,7 +11,9 @@ ASSET_ENDINGS = (
     "|woff2?|ttf|otf|eot|css|zip|tar|t?gz|bz2|xz|7z|rar|exe|dmg|msi|apk|deb|rpm|whl|jar|iso|ics"
 )
 
-INDEX_NAME = re.compile(r"[\w-]+(?:index|crossref)(?:[-_]\w+)?|contents|toc|sitemap|search")
+INDEX_NAME = re.compile(
+    r"genindex(?:-\w+)?|[\w-]*(?:(?:mod|book|[-_])index|crossref)|contents|toc|sitemap|search"
+)
 """What a manual's generated indexes are called."""
 
 _DOCUMENT = re.compile(rf"\.(?:{DOCUMENT_ENDINGS})$", re.IGNORECASE)

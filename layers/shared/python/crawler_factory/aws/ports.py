@@ -7,6 +7,7 @@ import boto3
 
 from crawler_factory.fetching.guard import Guard
 from crawler_factory.job import Ports
+from crawler_factory.language_model import configured_model
 from crawler_factory.settings import Settings
 from crawler_factory.state.dynamodb import DynamoTable
 from crawler_factory.state.presence import RemotePresence
@@ -24,4 +25,5 @@ def aws_ports() -> Ports:
         guard=Guard(allowed_networks=settings.allow_networks),
         secrets=ManagedSecrets(boto3.client("secretsmanager")),
         chromium=settings.chromium,
+        language_model=configured_model(settings),
     )

@@ -1,18 +1,20 @@
 """Puts together the shares that have one content type and one template, across sections."""
 
-from collections import Counter
+from collections import defaultdict
+from itertools import combinations
 
-from crawler_factory.cascade import aggregate, judge
-from crawler_factory.classify.judging import Share
-from crawler_factory.classify.samples import SAME_TEMPLATE, Sample, likeness
+from crawler_factory.classify.samples import SAME_TEMPLATE, Sample, likeness, usual_template
 from crawler_factory.classify.sections import SAMPLES
+from crawler_factory.classify.shares import Share, confidence_in
 from crawler_factory.models.base import Model
-from crawler_factory.models.verdict import Verdict
+from crawler_factory.models.gap import Gap
+from crawler_factory.models.verdict import GREEN_FROM, YELLOW_FROM, Verdict, Vote
 
 GROUPS_A_TYPE = 8
-UNSURE = 0.3
 LEARNT_FROM = 8
 TRIED_ON = 5
+NEARLY_THE_SAME = 0.8
+COMPARED_SAMPLES = 400
 
 
 class DraftGroup(Model):
@@ -28,28 +30,31 @@ class DraftGroup(Model):
 
 
 def form_groups(shares: list[Share]) -> dict[str, list[Share]]:
-    """A template with too few pages to learn from joins the group that is most like it."""
+    """A share with too few pages to learn from joins the group that is most like it."""
     groups: dict[str, list[Share]] = {}
-    templates: dict[str, frozenset[str]] = {}
     for share in sorted(
         shares, key=lambda share: (not share.samples, -share.count, share.steps, share.family)
     ):
-        template = _usual_template(share.samples)
-        kin = [name for name, same in groups.items() if same[0].content_type == share.content_type]
-        name = max(
-            kin, key=lambda name: likeness(templates[name], template) if share.samples else 0, default=None
-        )
+        kin = {
+            name: _fit(share, same[0])
+            for name, same in groups.items()
+            if same[0].content_type == share.content_type
+        }
+        name = max(kin, key=kin.__getitem__, default=None)
         stands_alone = len(share.samples) >= 3 and share.count >= SAMPLES and len(kin) < GROUPS_A_TYPE
-        if name is None or (stands_alone and likeness(templates[name], template) < SAME_TEMPLATE):
+        if name is None and not share.count:
+            continue
+        if name is None or (stands_alone and kin[name] < SAME_TEMPLATE):
             name = f"{share.content_type}-{len(kin) + 1}"
-            templates[name] = template
         groups.setdefault(name, []).append(share)
     return groups
 
 
-def _usual_template(samples: list[Sample]) -> frozenset[str]:
-    counts = Counter(name for sample in samples for name in sample.template)
-    return frozenset(name for name, count in counts.items() if count * 2 > len(samples))
+def _fit(share: Share, founder: Share) -> float:
+    """Doubtful pages are kept apart from sure ones, whose confidence would hide them from review."""
+    if not share.samples or (share.confidence < YELLOW_FROM and founder.confidence >= GREEN_FROM):
+        return 0
+    return likeness(usual_template(share.samples), usual_template(founder.samples))
 
 
 def draft_group(name: str, shares: list[Share]) -> DraftGroup:
@@ -61,27 +66,46 @@ def draft_group(name: str, shares: list[Share]) -> DraftGroup:
     ]
     samples = list({sample.url: sample for _, sample in sorted(ranked, key=lambda pair: pair[0])}.values())
     usable = [sample for sample in samples if sample.indexable] or samples
+    content_type, votes = shares[0].content_type, _pooled_votes(shares)
     return DraftGroup(
         id=name,
         url_count=sum(share.count for share in shares),
-        verdict=_verdict(shares, samples),
+        verdict=Verdict(
+            content_type=content_type, confidence=confidence_in(content_type, votes), votes=votes
+        ),
         samples=[sample.url for sample in usable[: LEARNT_FROM + TRIED_ON]],
         unread=[url for share in shares for url in share.unread][:200],
-        families=sorted({share.family for share in shares}),
+        families=sorted({share.family for share in shares if share.count}),
         misleading_canonicals=any(sample.misleading_canonical for sample in samples),
     )
 
 
-def _verdict(shares: list[Share], samples: list[Sample]) -> Verdict:
-    """The cascade's, on the group's own sample. A type that it does not back is shown as unsure."""
-    content_type = shares[0].content_type
-    votes = (
-        judge([sample.reading for sample in samples[: LEARNT_FROM + TRIED_ON]]).votes
-        if samples
-        else shares[0].votes
-    )
-    backing = [vote for vote in votes if vote.content_type == content_type]
-    confidence = aggregate(backing).confidence if backing else UNSURE
-    return Verdict(
-        content_type=content_type, confidence=confidence if samples else min(confidence, 0.5), votes=votes
-    )
+def _pooled_votes(shares: list[Share]) -> list[Vote]:
+    """Each layer votes as it did on most of the URLs. Those on which it did not count as zero."""
+    total = max(1, sum(share.count for share in shares))
+    pooled: dict[tuple[int, str], Vote] = {}
+    weights: dict[tuple[int, str], float] = defaultdict(float)
+    for share in sorted(shares, key=lambda share: -share.count):
+        for vote in share.votes:
+            pooled.setdefault((vote.layer, vote.content_type), vote)
+            weights[vote.layer, vote.content_type] += vote.confidence * share.count / total
+    winners = {key[0]: key for key in sorted(weights, key=weights.__getitem__)}
+    return [
+        pooled[key].model_copy(update={"confidence": round(weights[key], 3)})
+        for _, key in sorted(winners.items())
+    ]
+
+
+def near_duplicates(samples: list[Sample]) -> list[Gap]:
+    """Only reported: which of two such pages matters is for the site's owner to say."""
+    distinct = list({sample.url: sample for sample in samples if sample.sketch and sample.indexable}.values())
+    repeats = {
+        other.url: one.url
+        for one, other in combinations(distinct[:COMPARED_SAMPLES], 2)
+        if likeness(one.sketch, other.sketch) >= NEARLY_THE_SAME
+    }
+    if not repeats:
+        return []
+    url, original = next(iter(repeats.items()))
+    reason = f"Some sampled pages have nearly the text of another, such as {original}. Both are kept."
+    return [Gap(kind="near_duplicate", reason=reason, url=url, count=len(repeats))]

@@ -1,54 +1,29 @@
 """The classify step: gives each cell of a section a content type, and splits the cells that have several."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+import math
+from collections import Counter
+from itertools import takewhile
 
-from crawler_factory.cascade import read_page
-from crawler_factory.classify.samples import Sample
+from crawler_factory.cascade import judge, read_page
+from crawler_factory.cascade.layers import AGREEMENT_ALLOWANCE, LAYER_NAMES, URL_LAYER
+from crawler_factory.classify.context import best, mean_scores, put_in_context
 from crawler_factory.classify.sampling import Sampled, Sampler
-from crawler_factory.classify.sections import Section
+from crawler_factory.classify.second_opinion import ask_where_unsure
+from crawler_factory.classify.sections import SAMPLES, Section
+from crawler_factory.classify.shares import Judged, Share
 from crawler_factory.deadline import Deadline, OutOfTime
 from crawler_factory.job import Job
 from crawler_factory.merge.tree import Path
-from crawler_factory.models.base import Model
-from crawler_factory.models.gap import Gap, fold_gaps
-from crawler_factory.models.pattern import named
+from crawler_factory.models.gap import fold_gaps
+from crawler_factory.models.pattern import ANY, named
 from crawler_factory.models.verdict import Vote
 from crawler_factory.pages.page import Page
 
-URL_LAYER = 2
-SECTION_WEIGHT = 0.75
-"""How many pages' worth the rest of its section says about a cell."""
 ODD_ONE_OUT = 12
 """How many times likelier than its cell's type another must be, for a page to be set apart."""
 MINORITY = 0.15
-
-
-class Share(Model):
-    """Some or all of a cell's URLs, of one content type."""
-
-    tree: int
-    steps: Path
-    family: str
-    content_type: str
-    count: int
-    samples: list[Sample] = []
-    unread: list[str] = []
-    whole: list[Path] | None = None
-    """Every path in it, if there are few."""
-    is_single: bool = False
-    """One page and its translations, set apart from its cell."""
-    is_minority: bool = False
-    """Mixed in with the cell's other pages, so that its count is an estimate."""
-    selector: str | None = None
-    """What tells its pages from those of another type at the same node."""
-    votes: list[Vote] = []
-    """What there is to go by when no page could be read."""
-
-
-class Judged(Model):
-    shares: list[Share]
-    gaps: list[Gap]
+WITNESSES = 2.5
+"""The most that any number of pages count for. Those of one template tend to be misread together."""
 
 
 def classify_section(job: Job, index: int, deadline: Deadline) -> bool:
@@ -60,37 +35,32 @@ def classify_section(job: Job, index: int, deadline: Deadline) -> bool:
     sampler = Sampler(job, section, deadline)
     try:
         sampler.run()
+        put_in_context(section, sampler.cells)
+        shares = [share for each in sampler.cells if each.samples for share in _split(each, section)]
+        for share in shares:
+            share.votes = _votes_on(
+                share, are_alike=not (section.is_top and share.content_type == "marketing")
+            )
+        gaps = sampler.gaps + ask_where_unsure(job, shares, deadline)
     except OutOfTime:
         return False
-    usual = {} if section.is_top else _mean_scores((each.cell.count, each) for each in sampler.cells)
-    shares = [share for each in sampler.cells if each.samples for share in _split(each, usual, section)]
     shares += [_unseen(each, shares) for each in sampler.cells if not each.samples]
-    job.store.save(name, Judged(shares=shares, gaps=fold_gaps(sampler.gaps)))
+    job.store.save(name, Judged(shares=shares, gaps=fold_gaps(gaps)))
     return True
 
 
-def _mean_scores(weighted: Iterable[tuple[float, Sampled]]) -> dict[str, float]:
-    totals: dict[str, float] = defaultdict(float)
-    for weight, each in weighted:
-        for sample in each.samples.values():
-            for content_type, score in sample.reading.scores.items():
-                totals[content_type] += weight * score / len(each.samples)
-    whole = sum(totals.values())
-    return {content_type: total / whole for content_type, total in totals.items()}
-
-
-def _split(each: Sampled, usual: dict[str, float], section: Section) -> list[Share]:
-    cell, scores = each.cell, _mean_scores([(1, each)])
-    main = max(
-        scores, key=lambda kind: scores[kind] * len(each.samples) + SECTION_WEIGHT * usual.get(kind, 0)
-    )
-    one_offs = section.is_top and each.is_small and scores[main] < 0.75
+def _split(each: Sampled, section: Section) -> list[Share]:
+    cell, scores = each.cell, mean_scores(list(each.samples.values()))
+    main = best(scores)
+    are_one_offs = section.is_top and each.is_small and cell.steps == (ANY,)
+    are_one_offs &= scores[main] < 0.75 or len(each.paths) < SAMPLES
+    if are_one_offs:  # Whatever they are, tomorrow's page beside them is most likely a plain one.
+        main = "marketing"
     odd: dict[Path, str] = {}
     for path, sample in each.samples.items():
-        own = sample.reading.scores
-        best = max(own, key=own.__getitem__)
-        if best != main and len(each.paths) > 1 and own[best] >= own[main] * (1 if one_offs else ODD_ONE_OUT):
-            odd[path] = best
+        own = best(sample.scores)
+        if own != main and (are_one_offs or sample.scores[own] >= sample.scores[main] * ODD_ONE_OUT):
+            odd[path] = own
     base = Share(tree=cell.tree, steps=cell.steps, family=cell.family, content_type=main, count=cell.count)
     shares = [
         base.model_copy(
@@ -120,37 +90,65 @@ def _split(each: Sampled, usual: dict[str, float], section: Section) -> list[Sha
     base.samples = [sample for path, sample in each.samples.items() if path not in odd]
     base.unread = unread[:20]
     base.whole = [path for path in each.paths if path not in odd] if cell.is_whole else None
-    return [base, *shares] if base.count else shares
+    return [base, *shares]
+
+
+def _votes_on(share: Share, *, are_alike: bool) -> list[Vote]:
+    """The cascade's votes on the sample. Layer 7's is made anew, from the scores in their context."""
+    if not (samples := share.samples):
+        return []
+    *votes, structure = judge([sample.reading for sample in samples]).votes
+    agreeing = sum(best(sample.scores) == share.content_type for sample in samples) / len(samples)
+    doubt = 1 - mean_scores(samples)[share.content_type]
+    witnesses = min(WITNESSES, math.sqrt(len(samples))) if are_alike and agreeing >= 0.8 else 1
+    # Pages that each only half look the part add little to one another.
+    witnesses = 1 + (witnesses - 1) * min(1, max(0, (0.55 - doubt) / 0.25))
+    structure.confidence = round(AGREEMENT_ALLOWANCE * (1 - doubt**witnesses), 3)
+    if structure.content_type != share.content_type:
+        context = next(filter(None, (sample.context for sample in samples)), None)
+        structure.because = context or f"on the whole its pages are most like {share.content_type} pages"
+        structure.content_type = share.content_type
+    return [*votes, structure]
 
 
 def _unseen(each: Sampled, seen: list[Share]) -> Share:
     """A cell with no live sample takes after its nearest neighbour, or else goes by its address."""
     cell = each.cell
 
-    def nearness(share: Share) -> tuple[int, bool, int]:
-        common = next(
-            (i for i, (a, b) in enumerate(zip(share.steps, cell.steps, strict=False)) if a != b), None
-        )
-        return (
-            min(len(share.steps), len(cell.steps)) if common is None else common,
-            len(share.steps) == len(cell.steps),
-            share.count,
-        )
+    def nearness(other: Share) -> tuple[int, bool, int]:
+        shared = takewhile(lambda pair: pair[0] == pair[1], zip(other.steps, cell.steps, strict=False))
+        return len(list(shared)), len(other.steps) == len(cell.steps), other.count
 
-    share = Share(
-        tree=cell.tree, steps=cell.steps, family=cell.family, content_type="utility", count=cell.count
-    )
-    share.unread, share.whole = cell.sample[:20], list(each.paths) if cell.is_whole else None
     neighbours = [other for other in seen if not (other.is_single or other.is_minority) and other.count > 1]
-    if each.moved and each.moved == len(each.tried):
-        because = "redirects to another page"
-        share.votes = [
-            Vote(layer=URL_LAYER, name="URL pattern", content_type="utility", confidence=0.8, because=because)
-        ]
+    if each.copies and each.copies == len(each.tried):
+        vote = _url_vote("utility", 0.8, "only leads to another page, by a redirect or its canonical")
     elif neighbours:
-        share.content_type = max(neighbours, key=nearness).content_type
+        nearest = max(neighbours, key=nearness)
+        vote = _url_vote(
+            nearest.content_type, nearest.confidence * 0.8, "is beside such pages; none of it was read"
+        )
     else:
         votes = read_page(Page(cell.sample[0], b""), sitemap=f"/{cell.family}").votes
-        share.votes = [vote for vote in votes if vote.layer == URL_LAYER]
-        share.content_type = share.votes[0].content_type
-    return share
+        vote = next(vote for vote in votes if vote.layer == URL_LAYER)
+        vote.confidence = min(vote.confidence, 0.5)
+    return Share(
+        tree=cell.tree,
+        steps=cell.steps,
+        family=cell.family,
+        content_type=vote.content_type,
+        count=cell.count,
+        unread=cell.sample[:20],
+        whole=list(each.paths) if cell.is_whole else None,
+        votes=[vote],
+    )
+
+
+def _url_vote(content_type: str, confidence: float, because: str) -> Vote:
+    name = LAYER_NAMES[URL_LAYER]
+    return Vote(
+        layer=URL_LAYER,
+        name=name,
+        content_type=content_type,
+        confidence=round(confidence, 3),
+        because=because,
+    )

@@ -1,12 +1,18 @@
 """The steps after classification: form the groups, learn each one's extractor, and write the blueprint."""
 
-import re
-
-from crawler_factory.addresses.normalise import host_of
+from crawler_factory.addresses.languages import is_version
 from crawler_factory.blueprint import Blueprint, Category, Group, Route
-from crawler_factory.classify.grouping import LEARNT_FROM, TRIED_ON, DraftGroup, draft_group, form_groups
-from crawler_factory.classify.judging import Judged
+from crawler_factory.classify.grouping import (
+    LEARNT_FROM,
+    TRIED_ON,
+    DraftGroup,
+    draft_group,
+    form_groups,
+    near_duplicates,
+)
+from crawler_factory.classify.naming import category_name, index_name
 from crawler_factory.classify.routes import routes_of, settle_rivals
+from crawler_factory.classify.shares import Judged
 from crawler_factory.content_types import content_type_named
 from crawler_factory.extract import learn_extractor
 from crawler_factory.extract.trial import try_extractor
@@ -17,14 +23,17 @@ from crawler_factory.merge.inventory import Inventory
 from crawler_factory.merge.steps import Grouping
 from crawler_factory.models.base import Model
 from crawler_factory.models.gap import Gap, fold_gaps
+from crawler_factory.models.pattern import names_in
+from crawler_factory.models.session import Area
 from crawler_factory.routing.check import check_globs
 
 MAX_SITEMAPS = 9999
-MAX_NAME = 64
 
 
 class Drafts(Model):
     groups: list[DraftGroup]
+    names: dict[str, str]
+    """For each content type, its category's."""
     routes: list[Route]
     gaps: list[Gap]
 
@@ -40,9 +49,17 @@ def plan_groups(job: Job) -> int:
         shares = [share for section in judged for share in section.shares]
         gaps = [*(gap for section in judged for gap in section.gaps), *settle_rivals(shares)]
         groups = form_groups(shares)
+        kinds = {share.content_type: content_type_named(share.content_type) for share in shares}
+        gaps += near_duplicates(
+            [sample for share in shares if kinds[share.content_type].selected for sample in share.samples]
+        )
         trees = job.store.must_load(f"{job.results}/grouping", Grouping).trees
         drafts = Drafts(
             groups=[draft_group(name, same) for name, same in groups.items()],
+            names={
+                name: category_name(kind, [share for share in shares if share.content_type == name])
+                for name, kind in kinds.items()
+            },
             routes=routes_of(trees, groups),
             gaps=gaps,
         )
@@ -94,10 +111,19 @@ def write_blueprint(job: Job) -> None:
         site=session.scope[0].root + "/",
         site_type=session.preflight.site_type,
         languages=sorted({*session.preflight.languages, *lifted}),
+        versions=sorted(
+            {
+                name
+                for cell in grouping.census.cells
+                for step in cell.steps[:-1]
+                for name in names_in(step)
+                if is_version(name)
+            }
+        ),
         url_count=inventory.url_count,
         document_count=grouping.census.documents,
         paused=inventory.paused,
-        categories=_categories(groups, session.scope[0].origin, session.scope[0].path),
+        categories=_categories(groups, drafts.names, session.scope[0]),
         routes=drafts.routes,
         sitemaps=_sitemaps(job),
         coverage=inventory.coverage,
@@ -115,15 +141,13 @@ def write_blueprint(job: Job) -> None:
     )
 
 
-def _categories(groups: list[Group], origin: str, path: str) -> list[Category]:
-    site = re.sub(r"[^a-z0-9]+", "_", (host_of(origin).removeprefix("www.") + path).lower()).strip("_")
+def _categories(groups: list[Group], names: dict[str, str], area: Area) -> list[Category]:
     categories: dict[str, Category] = {}
     for group in sorted(groups, key=lambda group: -group.url_count):
         kind = content_type_named(group.verdict.content_type)
-        ending = "_" + (re.sub(r"[^a-z0-9]+", "_", kind.label.lower()).strip("_") or kind.name)[:30]
-        index_name = site[: MAX_NAME - len(ending)] + ending
+        index = index_name(area, kind.label if kind.label.isascii() else kind.name)
         empty = Category(
-            name=kind.label, content_type=kind.name, index_name=index_name, selected=kind.selected, groups=[]
+            name=names[kind.name], content_type=kind.name, index_name=index, selected=kind.selected, groups=[]
         )
         categories.setdefault(kind.name, empty).groups.append(group)
     return sorted(categories.values(), key=lambda category: (not category.selected, -category.url_count))

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from crawler_factory.addresses.languages import is_version
 from crawler_factory.blueprint import Route
-from crawler_factory.classify.judging import Share
+from crawler_factory.classify.shares import Share
 from crawler_factory.merge.tree import Node, Path, PathTree
 from crawler_factory.models.gap import Gap
-from crawler_factory.models.pattern import REST, is_hidden, named, names_in
+from crawler_factory.models.pattern import ANY, REST, is_hidden, named, names_in
 
 NODES_FOR_A_CATCH_ALL = 3
 """A group at this many nodes of a folder gets the whole folder, less what others have in it."""
@@ -85,6 +86,9 @@ def routes_of(trees: list[PathTree], groups: dict[str, list[Share]]) -> list[Rou
                 if not rival.selector and owner[id(rival)] != owner[id(main)]:
                     rules += [_Rule(tuple(map(named, path)), owner[id(rival)]) for path in rival.whole or ()]
         rules += _Pruner(at_node, sizes, is_subtree=bool(tree.area.path)).rules(tree.root, (), None)
+        plain = [share for share in own if share.content_type == "marketing" and len(share.steps) == 1]
+        if plain and not any(rule.steps in ((ANY,), (REST,)) for rule in rules):
+            rules.append(_Rule((ANY,), owner[id(plain[0])]))  # For tomorrow's page beside /about.
         for variant in (0, 1):  # All that are under a language come first, as in the tree.
             for rule in rules:
                 if pattern := tree.patterns(rule.steps)[variant]:
@@ -140,6 +144,10 @@ class _Pruner:
             return None
         group, count = urls.most_common(1)[0]
         places = [path for path, _ in node.walk(steps) if group in self.sizes.get(path, ())]
+        if count >= SHARE_OF_THE_SITE * urls.total() and any(
+            is_version(name) for step in node.children for name in names_in(step)
+        ):
+            return group  # The next version must match too.
         if steps or self.is_subtree:
             return group if len(places) >= NODES_FOR_A_CATCH_ALL else None
         spread = len({path[:1] for path in places}) >= NODES_FOR_A_CATCH_ALL

@@ -1,20 +1,23 @@
 """One sampled page, boiled down to what grouping needs of it."""
 
 import re
+from collections import Counter
+from heapq import nsmallest
+from zlib import crc32
 
 from crawler_factory.addresses.kinds import INDEX_NAME, without_index_file
-from crawler_factory.addresses.normalise import path_of
-from crawler_factory.addresses.scope import Scope
+from crawler_factory.addresses.normalise import normalise, path_of
 from crawler_factory.cascade import Reading, read_page
-from crawler_factory.cascade.content import Content, text_of
+from crawler_factory.cascade.content import Content, bounded, text_of
 from crawler_factory.content_types import content_types
-from crawler_factory.fetching.visits import Visit
+from crawler_factory.fetching.visits import Facts
 from crawler_factory.models.base import Model
 from crawler_factory.models.verdict import Vote
 from crawler_factory.pages.page import Page
 
 SAME_TEMPLATE = 0.45
-LINKS_IN_AN_INDEX = 0.25
+SKETCH = 48
+LINKS_IN_AN_INDEX = 20
 _FRAME = ", ".join("body" + " > *" * depth for depth in range(6))
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z_-]{1,40}")
 
@@ -22,33 +25,64 @@ _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z_-]{1,40}")
 class Sample(Model):
     url: str
     reading: Reading
+    scores: dict[str, float]
+    """The reading's, until the page's place in the site revises them."""
+    context: str = ""
+    """What about that place backs its likeliest type."""
     template: frozenset[str]
     """The classes and ids of the page's outer elements."""
     marks: frozenset[str]
     """Selectors that the page matches, of the kind that may tell one type of page from another."""
+    sketch: frozenset[int]
+    """Pages with nearly the same text have nearly the same sketch."""
+    excerpt: str
+    links_below: int
     indexable: bool
+    reserved: bool
     misleading_canonical: bool
 
     @classmethod
-    def of(cls, visit: Visit, page: Page, sitemap: str | None, scope: Scope) -> "Sample":
+    def of(cls, facts: Facts, page: Page, sitemap: str | None) -> "Sample":
+        """For a page that is no copy of another, so that any canonical elsewhere is misleading."""
+        content = Content.of(bounded(page))
+        reading = _generated_index(page, content) or read_page(page, sitemap=sitemap)
+        shingles = zip(content.words, content.words[1:], content.words[2:], strict=False)
+        hashes = {crc32(" ".join(words).encode(errors="replace")) for words in shingles}
+        folder = without_index_file(page.url) + "/"
+        links = {
+            normalise(link.attrs.get("href") or "", page.url) for link in content.root.css("a[href]")[:200]
+        }
         return cls(
-            url=visit.facts.asked,
-            reading=_generated_index(page) or read_page(page, sitemap=sitemap),
+            url=facts.asked,
+            reading=reading,
+            scores=dict(reading.scores),
             template=_template_of(page),
             marks=_marks_of(page),
-            indexable=not (visit.facts.noindex or visit.facts.refresh),
-            misleading_canonical=visit.facts.points_elsewhere and not visit.facts.original(scope),
+            sketch=frozenset(nsmallest(SKETCH, hashes) if len(hashes) >= SKETCH else ()),
+            excerpt=f"{content.title}\n{content.text[:800]}",
+            links_below=sum(
+                link is not None and link.startswith(folder) and link != folder for link in links
+            ),
+            indexable=not (facts.noindex or facts.refresh),
+            reserved=facts.tdm_reserved,
+            misleading_canonical=facts.points_elsewhere,
         )
 
 
-def _generated_index(page: Page) -> Reading | None:
+def usual_template(samples: list[Sample]) -> frozenset[str]:
+    counts = Counter(name for sample in samples for name in sample.template)
+    return frozenset(name for name, count in counts.items() if count * 2 > len(samples))
+
+
+def _generated_index(page: Page, content: Content) -> Reading | None:
     """A manual's index and search pages have every mark of its other pages, but no text of their own."""
     name = path_of(without_index_file(page.url) + "/").rstrip("/").rpartition("/")[2].lower()
     if not INDEX_NAME.fullmatch(name):
         return None
-    root = Content.of(page).root
-    text, linked = len(text_of(root)), sum(len(text_of(link)) for link in root.css("a[href]"))
-    if linked < LINKS_IN_AN_INDEX * text and text > 600:
+    root = content.root
+    links, text = root.css("a[href]"), len(text_of(root))
+    is_links = len(links) >= LINKS_IN_AN_INDEX and sum(len(text_of(link)) for link in links) >= text / 4
+    if not (is_links or (text < 600 and name.startswith(("search", "genindex")))):
         return None
     kind, because = (
         "utility" if name == "search" else "listing",
@@ -58,7 +92,7 @@ def _generated_index(page: Page) -> Reading | None:
     return Reading(votes=[vote], scores=dict.fromkeys(content_types(), 0.0) | {kind: 1.0})
 
 
-def likeness(one: frozenset[str], other: frozenset[str]) -> float:
+def likeness(one: frozenset[object], other: frozenset[object]) -> float:
     return len(one & other) / len(one | other) if one or other else 1.0
 
 

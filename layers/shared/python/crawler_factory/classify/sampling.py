@@ -13,6 +13,7 @@ from crawler_factory.fetching.visits import Visit
 from crawler_factory.job import Job
 from crawler_factory.merge.census import Cell
 from crawler_factory.merge.families import UNLISTED
+from crawler_factory.merge.inventory import Inventory
 from crawler_factory.merge.tree import Path
 from crawler_factory.models.gap import Gap
 
@@ -29,7 +30,8 @@ class Sampled:
     """The cell's sample, with the translations of a page together."""
     tried: set[Path] = field(default_factory=set)
     samples: dict[Path, Sample] = field(default_factory=dict)
-    moved: int = 0
+    copies: int = 0
+    """How many of those tried only lead to another page."""
 
     @property
     def is_small(self) -> bool:
@@ -46,6 +48,7 @@ class Sampler:
         self._section = section
         self._deadline = deadline
         self._requests = section.requests
+        self._inventory = Inventory.of(job)
         self._free = set(section.saved)
         self._has_fetched = False
         self.gaps: list[Gap] = []
@@ -95,10 +98,16 @@ class Sampler:
                 if facts.problem:
                     self.gaps.append(facts.as_gap())
                 elif without_index_file(facts.url) != without_index_file(facts.asked):
-                    each.moved += 1
+                    each.copies += 1
+                elif (original := facts.original(self._job.scope)) and self._inventory.has(
+                    self._job, original
+                ):
+                    each.copies += 1
+                    reason = "Pages whose canonical is another page of the site are left out."
+                    self.gaps.append(Gap(kind="twin", reason=reason, url=facts.asked))
                 elif visit.page:
                     sitemap = None if family == UNLISTED else f"{self._section.tree.area.origin}/{family}"
-                    each.samples[path] = Sample.of(visit, visit.page, sitemap, self._job.scope)
+                    each.samples[path] = Sample.of(facts, visit.page, sitemap)
 
     def _visit(self, url: str) -> Visit:
         if saved := self._job.pages.saved(url):

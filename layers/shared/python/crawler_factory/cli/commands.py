@@ -64,6 +64,9 @@ def discover(
     subdomains: Subdomains = None,
     basic_auth: BasicAuth = None,
     headers: Headers = None,
+    allow_ai: Annotated[
+        bool, typer.Option("--allow-ai", help="As the site's owner, waive its AI reservation.")
+    ] = False,
 ) -> None:
     """Find a site's kinds of content, and learn an extractor for each."""
     from crawler_factory.cli.discovering import start
@@ -71,6 +74,7 @@ def discover(
     start(
         url,
         job="discover",
+        owner_allows_ai=allow_ai,
         yes=yes,
         as_json=json,
         rate=rate,

@@ -10,6 +10,7 @@ from crawler_factory.cli.text import print_json, print_json_lines, say
 from crawler_factory.job import Job, Ports
 from crawler_factory.local.ports import TENANT
 from crawler_factory.local.turns import is_running
+from crawler_factory.merge.families import TWINS
 from crawler_factory.merge.inventory import FoundBy, Inventory
 from crawler_factory.models.session import Session
 from crawler_factory.state.store import sessions_of
@@ -73,7 +74,7 @@ def _url_rows(job: Job) -> Iterator[dict[str, Any]]:
     found_by = FoundBy.of(job)
     menu = {link.url: {"menu": link.model_dump(exclude={"url"})} for link in reversed(found_by.menu)}
     for url, family in inventory.urls(job):
-        route = router.by_address(url, family)
+        route = None if family == TWINS else router.by_address(url, family)
         label = labels[route.group] if route else unlabelled
         yield {
             "url": url,

@@ -20,6 +20,8 @@ class ContentType(Model):
     name: str = Field(pattern=r"^[a-z][a-z0-9_]*$")
     label: str
     """What a category of this type is called."""
+    about: str = ""
+    """What counts as one, in a few words. The language model is told this."""
     selected: bool = True
     """Whether such a category gets a crawler unless a person says otherwise."""
     signals: Signals = Field(default_factory=Signals)

@@ -12,6 +12,7 @@ from crawler_factory.extract.trial import problem_with
 from crawler_factory.fetching.limiter import AT_ONCE
 from crawler_factory.fetching.visits import visit
 from crawler_factory.job import Job
+from crawler_factory.merge.families import TWINS
 from crawler_factory.merge.inventory import Inventory
 from crawler_factory.models.base import Model
 from crawler_factory.models.gap import Gap
@@ -47,6 +48,7 @@ class Crawl:
         self._job = job
         self._limit = limit
         blueprint = latest_blueprint(job.store)
+        self._inventory = Inventory.of(job)
         self._owners = blueprint.owners()
         self._router = Router(blueprint.routes)
         self._states = job.store.documents("crawl", CrawlState)
@@ -78,11 +80,11 @@ class Crawl:
         self._states.change("latest", lambda state: state.model_copy(update={"finished": True}))
 
     def _urls(self) -> Iterator[str]:
-        inventory = Inventory.of(self._job).urls(self._job)
+        inventory = self._inventory.urls(self._job)
         wanted = (
             url
-            for url, _ in inventory
-            if any(self._owners[r.group][0].selected for r in self._router.choices(url))
+            for url, family in inventory
+            if family != TWINS and any(self._owners[r.group][0].selected for r in self._router.choices(url))
         )
         return islice(wanted, self._limit)
 
@@ -117,12 +119,12 @@ class Crawl:
         route = self._router.by_page(page)
         if route is None or not self._owners[route.group][0].selected:
             return skipped("unselected", "Skipped, as it turned out to be in no selected category.")
-        claim = {digest(without_index_file(page.url)): digest(url)}
-        if facts.original(self._job.scope) or not self._job.store.claim(
-            f"crawled-{self._state.number}", claim
-        ):
-            return skipped("twin", "Skipped, as a copy of another page.")
         category, group = self._owners[route.group]
+        original = facts.original(self._job.scope)
+        claim = {digest(without_index_file(page.url)): digest(url)}
+        is_copy = original and self._inventory.has(self._job, original)
+        if is_copy or not self._job.store.claim(f"crawled-{self._state.number}", claim):
+            return skipped("twin", "Skipped, as a copy of another page.")
         try:
             records = group.extractor.run(page)
         except ExtractorError as error:

@@ -2,6 +2,7 @@
 
 from crawler_factory.fetching.guard import Guard
 from crawler_factory.job import Ports
+from crawler_factory.language_model import configured_model
 from crawler_factory.settings import Settings
 from crawler_factory.state.files import FileBlobs
 from crawler_factory.state.presence import LocalPresence
@@ -20,4 +21,5 @@ def local_ports(settings: Settings) -> Ports:
         guard=Guard(allowed_networks=settings.allow_networks),
         secrets=FileSecrets(home / "secrets"),
         chromium=settings.chromium,
+        language_model=configured_model(settings),
     )

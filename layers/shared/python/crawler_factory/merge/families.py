@@ -8,6 +8,8 @@ from crawler_factory.models.shard import Shard
 
 UNLISTED = "(links)"
 """The family of the URLs that no sitemap lists."""
+TWINS = "(twins)"
+"""URLs that are also listed with or without a trailing slash. They belong to no category."""
 GENERAL = "sitemap.xml"
 MOST_FAMILIES = 30
 

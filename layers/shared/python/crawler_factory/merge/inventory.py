@@ -1,6 +1,7 @@
 """The inventory as it is stored: a text file for each partition and family, with a URL a line."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from crawler_factory.errors import NotFoundError
 from crawler_factory.job import Job
@@ -10,6 +11,7 @@ from crawler_factory.models.coverage import Coverage
 from crawler_factory.models.gap import Gap
 from crawler_factory.models.session import Source
 from crawler_factory.pages.links import MenuLink
+from crawler_factory.walk.parts import bucket_of, buckets_of
 
 SITEMAPS: list[Source] = ["sitemaps"]
 
@@ -30,8 +32,8 @@ class FoundBy(Model):
 
 class Inventory(Model):
     url_count: int
-    files: list[tuple[str, str]]
-    """The family and the name of each."""
+    partitions: list[list[tuple[str, str]]]
+    """For each, the family and the name of its files."""
     paused: bool
     coverage: Coverage
     gaps: list[Gap]
@@ -45,8 +47,17 @@ class Inventory(Model):
             f"Session {name} has no inventory yet. `crawler-factory resume {name}` goes on with it."
         )
 
+    def has(self, job: Job, url: str) -> bool:
+        """With a trailing slash or without."""
+        count, stem = len(self.partitions), url.removesuffix("/")
+        files = next(
+            files for index, files in enumerate(self.partitions) if bucket_of(url) in buckets_of(index, count)
+        )
+        texts = (b"\n" + job.store.must_read(name) for _, name in files)
+        return any(f"\n{stem}{slash}\n".encode() in text for text in texts for slash in ("", "/"))
+
     def texts(self, job: Job) -> Iterator[tuple[str, bytes]]:
-        for family, name in self.files:
+        for family, name in chain.from_iterable(self.partitions):
             yield family, job.store.must_read(name)
 
     def urls(self, job: Job) -> Iterator[tuple[str, str]]:

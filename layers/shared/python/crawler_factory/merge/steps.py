@@ -5,7 +5,7 @@ import math
 from crawler_factory.errors import CrawlerFactoryError
 from crawler_factory.job import Job
 from crawler_factory.merge.census import Census, add_up, by_area, take_census
-from crawler_factory.merge.families import UNLISTED, families_of
+from crawler_factory.merge.families import TWINS, UNLISTED, families_of
 from crawler_factory.merge.inventory import FoundBy, Inventory
 from crawler_factory.merge.tree import PathTree
 from crawler_factory.models.base import Model
@@ -14,7 +14,7 @@ from crawler_factory.models.gap import Gap, fold_gaps
 from crawler_factory.models.shard import Part, Shard
 from crawler_factory.walk.findings import gather_findings
 from crawler_factory.walk.leases import walk_again
-from crawler_factory.walk.parts import BUCKETS, read_part, write_part
+from crawler_factory.walk.parts import BUCKETS, buckets_of, read_part, write_part
 
 URLS_A_PARTITION = 130_000
 TREE_SAMPLE = 12_000
@@ -35,6 +35,7 @@ class Merged(Model):
     url_count: int
     files: list[tuple[str, str]]
     census: Census
+    gaps: list[Gap]
 
 
 class Grouping(Model):
@@ -77,20 +78,34 @@ def merge_partition(job: Job, partition: int) -> None:
     if job.store.read(f"{name}.json", 0, 1):
         return
     plan = job.store.must_load(f"{job.results}/merge-plan", MergePlan)
-    buckets = range(BUCKETS * partition // plan.partitions, BUCKETS * (partition + 1) // plan.partitions)
     seen: dict[str, None] = {}
     families: dict[str, list[str]] = {}
-    files: list[tuple[str, str]] = []
     for family, parts in plan.parts.items():
         known = len(seen)
         for part in parts:
-            seen.update(dict.fromkeys(read_part(job.store, part, buckets)))
-        if urls := list(seen)[known:]:
-            families[family] = sorted(urls) if plan.partitions == 1 else urls
+            seen.update(dict.fromkeys(read_part(job.store, part, buckets_of(partition, plan.partitions))))
+        urls = list(seen)[known:]
+        families[family] = sorted(urls) if plan.partitions == 1 else urls
+    census, twins = Census(), _slash_twins(seen) if plan.trees else set()
+    if twins:
+        families = {family: [url for url in urls if url not in twins] for family, urls in families.items()}
+    if plan.trees:
+        census = take_census(plan.trees, families)
+    files: list[tuple[str, str]] = []
+    for family, urls in (families | {TWINS: sorted(twins)}).items():
+        if urls:
             files.append((family, f"{name}-{len(files)}.txt"))
-            job.store.write(files[-1][1], "\n".join([*families[family], ""]).encode())
-    census = take_census(plan.trees, families) if plan.trees else Census()
-    job.store.save(name, Merged(url_count=len(seen), files=files, census=census))
+            job.store.write(files[-1][1], "\n".join([*urls, ""]).encode())
+    reason = "URLs that are listed both with a trailing slash and without are counted once in the categories."
+    gaps = [Gap(kind="slash_twin", reason=reason, url=min(twins), count=len(twins))] if twins else []
+    job.store.save(name, Merged(url_count=len(seen), files=files, census=census, gaps=gaps))
+
+
+def _slash_twins(urls: dict[str, None]) -> set[str]:
+    """Of each pair, the one that is not spelt as most of the site's URLs are."""
+    slashed = [url for url in urls if url[-1] == "/"]
+    pairs = [url for url in slashed if url[:-1] in urls]
+    return {url[:-1] for url in pairs} if 2 * len(slashed) > len(urls) else set(pairs)
 
 
 def finish_merge(job: Job) -> None:
@@ -100,10 +115,10 @@ def finish_merge(job: Job) -> None:
     ]
     inventory = Inventory(
         url_count=sum(each.url_count for each in merged),
-        files=[file for each in merged for file in each.files],
+        partitions=[each.files for each in merged],
         paused=plan.paused,
         coverage=plan.coverage,
-        gaps=plan.gaps,
+        gaps=fold_gaps(plan.gaps + [gap for each in merged for gap in each.gaps]),
     )
     if not inventory.url_count and not plan.paused:
         walk_again(job, list(job.store.shards.all()))  # So that `resume` takes a fresh look.

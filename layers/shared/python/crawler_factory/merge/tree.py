@@ -30,7 +30,7 @@ DEPTH = 24
 
 Path = tuple[str, ...]
 _PREFIX = re.compile(r"[^?]*\?[^=&]*=?|[\w%]+:")
-_INDEX_SERIES = re.compile(r"[a-z]+index[-_](?=\w+(?:\.html?)?$)")
+_INDEX_SERIES = re.compile("genindex-")  # Sphinx writes one for each letter.
 
 
 class Node(Model):

@@ -30,6 +30,8 @@ class Options(Model):
     sitemaps_only: bool = False
     link_seconds: float = Field(DEFAULT_LINK_SECONDS, gt=0, allow_inf_nan=False)
     """How long links are followed before the session pauses."""
+    owner_allows_ai: bool = False
+    """Lets a language model read a site that reserves its text, or is behind credentials."""
     subdomains: list[str] = []
     """Those chosen before the pre-flight report was seen, or `all`."""
 

@@ -15,10 +15,19 @@ BUCKETS = 256
 _OFFSETS = struct.Struct(f"<{BUCKETS + 1}I")
 
 
+def bucket_of(url: str) -> int:
+    """The same with a trailing slash or without, so that such twins meet in one partition."""
+    return crc32(url.encode().removesuffix(b"/")) % BUCKETS
+
+
+def buckets_of(partition: int, partitions: int) -> range:
+    return range(BUCKETS * partition // partitions, BUCKETS * (partition + 1) // partitions)
+
+
 def write_part(store: SessionStore, name: str, urls: list[str]) -> None:
     buckets: list[list[bytes]] = [[] for _ in range(BUCKETS)]
     for url in "\n".join(urls).encode().split(b"\n") if urls else ():
-        buckets[crc32(url) % BUCKETS].append(url)
+        buckets[crc32(url.removesuffix(b"/")) % BUCKETS].append(url)  # `bucket_of`, without the call.
     bodies = [b"\n".join(bucket) + b"\n" if bucket else b"" for bucket in buckets]
     offsets = _OFFSETS.pack(*accumulate(map(len, bodies), initial=_OFFSETS.size))
     store.write(f"parts/{name}", b"".join([offsets, *bodies]))

@@ -1,0 +1,98 @@
+"""What a page's place in its site adds to what the page itself shows.
+
+Each rule multiplies the odds of one type. A page that is clearly something else outweighs any of them.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from crawler_factory.classify.samples import SAME_TEMPLATE, Sample, likeness, usual_template
+from crawler_factory.classify.sampling import Sampled
+from crawler_factory.classify.sections import Section
+from crawler_factory.content_types import content_types
+from crawler_factory.models.pattern import ANY
+
+MANUALS = ("docs", "reference", "support")
+"""Their sections' front pages are read like any other page."""
+PROSE = ("article", "marketing")
+LISTED_PAGES = 3
+NAMED_SHARE = 0.25
+
+
+class Nudge(NamedTuple):
+    content_type: str
+    factor: float
+    because: str = ""
+
+
+def best(scores: dict[str, float]) -> str:
+    return max(scores, key=scores.__getitem__)
+
+
+def mean_scores(samples: list[Sample]) -> dict[str, float]:
+    totals: Counter[str] = Counter()
+    for sample in samples:
+        totals.update(sample.scores)
+    return {content_type: total / len(samples) for content_type, total in totals.items()}
+
+
+def put_in_context(section: Section, cells: list[Sampled]) -> None:
+    """Revise each sample's scores. The largest cell comes first, as the others are seen against it."""
+    seen = [each for each in cells if each.samples]
+    for each in seen:
+        lead = None if each is seen[0] or section.is_top else list(seen[0].samples.values())
+        of_cell = list(_from_names(each))
+        for sample in each.samples.values():
+            nudges = [*of_cell, *_from_place(sample, each, section, lead)]
+            for nudge in nudges:
+                sample.scores[nudge.content_type] = (
+                    max(sample.scores[nudge.content_type], 0.002) * nudge.factor
+                )
+            total = sum(sample.scores.values())
+            sample.scores = {content_type: score / total for content_type, score in sample.scores.items()}
+            backing = (nudge.because for nudge in nudges if nudge.content_type == best(sample.scores))
+            sample.context = next(backing, "")
+
+
+def _from_place(
+    sample: Sample, each: Sampled, section: Section, lead: list[Sample] | None
+) -> Iterator[Nudge]:
+    steps = each.cell.steps
+    has_pages_below = any(
+        len(cell.steps) > len(steps) and cell.steps[: len(steps)] == steps for cell in section.cells
+    )
+    is_front_page = has_pages_below and not section.is_top
+    lead_type = best(mean_scores(lead)) if lead else None
+    # Open Graph is left out: many generators have it call every page an article.
+    declared = {vote.content_type for vote in sample.reading.votes if vote.layer in (1, 2, 3, 5)}
+    if section.is_top and each.is_small and not (steps and best(sample.scores) in declared):
+        yield Nudge("marketing", 20 if not steps else 3, "stands alone at the top of the site")
+    if (
+        is_front_page
+        and lead_type not in (None, *MANUALS, "marketing")
+        and sample.links_below >= LISTED_PAGES
+    ):
+        yield Nudge("listing", 30, "is the front page of its section, and links to the pages in it")
+    elif not is_front_page:
+        # A listing gets no crawler, so a mere look of one must not cost a page its place in the search.
+        yield from (Nudge(kind, 0.3) for kind in ("listing", "utility") if kind not in declared)
+    if (
+        lead
+        and lead_type in MANUALS
+        and best(sample.scores) in PROSE
+        and likeness(usual_template(lead), sample.template) >= SAME_TEMPLATE
+    ):
+        yield Nudge(lead_type, 15, f"has the template of the {lead_type} pages around it")
+
+
+def _from_names(each: Sampled) -> Iterator[Nudge]:
+    """One page called /anna-berg says little. A folder full of such names holds people."""
+    if each.cell.steps[-1:] != (ANY,) or len(each.paths) < 4:
+        return
+    names = [re.split(r"[-_]", path[-1].lower().partition(".")[0]) for path in each.paths]
+    for kind in content_types().values():
+        named = sum(2 <= len(words) <= 3 and words[0] in kind.signals.title_openers for words in names)
+        if named >= NAMED_SHARE * len(names):
+            yield Nudge(kind.name, 20, f"is among pages that are named as {kind.name} pages are")
