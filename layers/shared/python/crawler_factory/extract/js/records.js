@@ -5,8 +5,8 @@ function pageRecords(fields, text) {
   const page = Object.assign({ url: url.href }, filled(fields));
   // Quotes in replies, and copies for small screens, say a long paragraph twice.
   const seen = new Set();
-  const lines = text.map((it) => it.text).filter((line) => line.length < 40 || (!seen.has(line) && seen.add(line)));
-  const content = lines.join("\n") || page.description;
+  const isNew = (line) => line.length < 40 || (!seen.has(line) && seen.add(line));
+  const content = text.map((it) => it.text).filter(isNew).join("\n") || page.description;
   if (!content) return page.title ? [Object.assign(page, { part: 0 })] : [];
   return pieces(content, page).map((piece, part) => Object.assign({}, page, { content: piece, part }));
 }

@@ -92,7 +92,8 @@ function languageInPath() {
     const [, code, region] = /^([a-z]{2,3})(?:[-_]([a-z]{2}|han[st]|latn|419))?$/.exec(segment) || [];
     if (region === "en") return "en";
     if (countries[code]) return countries[code];
-    if (codes.includes(code)) return region ? `${code}-${region.replace(/^..$|^./, (it) => it.toUpperCase())}` : code;
+    if (!codes.includes(code)) continue;
+    return region ? `${code}-${region.replace(/^..$|^./, (it) => it.toUpperCase())}` : code;
   }
 }
 
