@@ -74,6 +74,10 @@ class CommandLine:
         run = self("map", site.origin + path, "--rate", 1000, *args, **options)
         return sorted(url.removeprefix(site.origin) for url in run.stdout.split()), run.stderr
 
+    def job(self, session):
+        """The same session, opened in this process."""
+        return Job(local_ports(Settings(home=self.folder / "home")), "local", session)
+
     def latest_session(self):
         return self.json("sessions")[0]["session"]
 

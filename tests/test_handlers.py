@@ -57,7 +57,7 @@ def test_the_handlers_give_the_local_runners_blueprint_even_when_called_twice(cl
             call(classify, step="learn_group", index=index)
         assert call(classify, step="write_blueprint")["stage"] == "done"
         configs = [job.store.must_load(name, Crawler).model_dump() for name in call(build)["configs"]]
-        summary = summary_of(latest_blueprint(job.store)).model_dump(mode="json")
+        summary = summary_of(latest_blueprint(job.store), job.session).model_dump(mode="json")
     local = cli.discover(site)
     assert summary | {"session": local["session"]} == local
     assert configs == cli.json("build", local["session"], "--dry-run")

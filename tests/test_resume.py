@@ -7,9 +7,6 @@ from collections import Counter
 import pytest
 
 from crawler_factory.deadline import Deadline
-from crawler_factory.job import Job
-from crawler_factory.local.ports import local_ports
-from crawler_factory.settings import Settings
 from crawler_factory.walk.leases import Hold, LeaseLost
 from tests.shop import shop
 from tests.sites import Reply, index, page, urlset, walk_here
@@ -41,7 +38,7 @@ def kill_after(cli, site, requests, rng, *args):
 
 
 def finished_sitemaps(cli, session):
-    job = Job(local_ports(Settings(home=cli.folder / "home")), "local", session)
+    job = cli.job(session)
     return {
         "/" + shard.urls[0].rpartition("/")[2]
         for shard in job.store.shards.all("sitemap-")

@@ -1,7 +1,12 @@
 """The result of a discovery: the categories, with their evidence, patterns and extractors."""
 
+import re
 from typing import Literal
 
+from pydantic import Field
+
+from crawler_factory.content_types.records import RecordField
+from crawler_factory.errors import UsageError
 from crawler_factory.extract.extractor import Extractor
 from crawler_factory.extract.trial import Trial
 from crawler_factory.models.base import Model
@@ -9,6 +14,11 @@ from crawler_factory.models.coverage import Coverage
 from crawler_factory.models.gap import Gap
 from crawler_factory.models.pattern import Pattern
 from crawler_factory.models.verdict import Light, SiteType, Verdict, light_of
+
+INDEX_NAME = re.compile(r"[a-z0-9_-]{1,64}")
+DEFAULT_LANGUAGE = "default"
+"""Stands for the pages under no language's prefix."""
+LEAST_FIELDS = 3
 
 
 class Route(Model):
@@ -23,7 +33,7 @@ class Route(Model):
 class Group(Model):
     """URLs that share path patterns and a page template."""
 
-    id: str
+    id: str = Field(pattern=r"^[a-z][a-z0-9_.-]*$")
     url_count: int
     verdict: Verdict
     samples: list[str]
@@ -38,15 +48,22 @@ class Group(Model):
     misleading_canonicals: bool = False
     client_rendered: bool = False
     tdm_reserved: bool = False
+    added_fields: list[str] = []
+    fields_off: dict[str, RecordField] = {}
+    """Kept, so that they can be switched on again."""
 
 
 class Category(Model):
     """The groups of one content type: one crawler and one index."""
 
+    key: str = Field(pattern=r"^[a-z0-9_]+$")
+    """Never changes, whatever the category and its index come to be called."""
     name: str
     content_type: str
     index_name: str
     selected: bool
+    decided: bool = False
+    """Whether a person has said what type it is."""
     groups: list[Group]
 
     @property
@@ -66,6 +83,41 @@ class Category(Model):
     def light(self) -> Light:
         return light_of(self.confidence)
 
+    @property
+    def layout(self) -> str:
+        return self.groups[0].extractor.plan.layout
+
+    def group(self, name: str | None) -> Group:
+        found = [group for group in self.groups if name in (None, group.id)]
+        if len(found) != 1:
+            raise UsageError(
+                f"Name one group of {self.name}: {', '.join(group.id for group in self.groups)}."
+            )
+        return found[0]
+
+    def lacks(self, *, may_go_untested: bool = False) -> list[str]:
+        """What keeps it from being ready. For a site that refuses us, Algolia's own test has to do."""
+        tests = [page for group in self.groups for page in group.trial.pages]
+        fields = {
+            name for page in tests for name, value in (page.record or {}).items() if value and name != "part"
+        }
+        lacks = [f"its test fails on {page.url}: {page.problem}" for page in tests if page.problem][:1]
+        if not tests and not may_go_untested:
+            lacks.append("none of its pages could be read, so its extractor is untested")
+        if tests and not lacks and len(fields) < LEAST_FIELDS:
+            lacks.append(f"its records have fewer than {LEAST_FIELDS} fields")
+        if self.light == "amber" and not self.decided:
+            lacks.append("its type is unsure, so approve it or give it another")
+        return lacks
+
+
+class Choice(Model):
+    """An empty list means all."""
+
+    languages: list[str] = []
+    versions: list[str] = []
+    index_per_language: bool = False
+
 
 class Blueprint(Model):
     format: Literal[1] = 1
@@ -74,7 +126,11 @@ class Blueprint(Model):
     site: str
     site_type: SiteType
     languages: list[str]
-    versions: list[str]
+    path_languages: list[str]
+    """Those that are a prefix in its paths, as they are spelt there."""
+    version_folders: dict[str, list[Pattern]]
+    choice: Choice = Field(default_factory=Choice)
+    roots: list[Pattern]
     url_count: int
     document_count: int
     paused: bool
@@ -94,3 +150,10 @@ class Blueprint(Model):
 
     def owners(self) -> dict[str, tuple[Category, Group]]:
         return {group.id: (category, group) for category in self.categories for group in category.groups}
+
+    def category(self, name: str) -> Category:
+        for category in self.categories:
+            if name.strip().casefold() in (category.name.casefold(), category.key):
+                return category
+        known = ", ".join(category.name for category in self.categories)
+        raise UsageError(f"There is no category {name!r}. There are: {known}.")

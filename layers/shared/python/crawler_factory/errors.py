@@ -13,6 +13,10 @@ class NotFoundError(CrawlerFactoryError):
     """No such session, or it has not got as far as what was asked for."""
 
 
+class ConflictError(CrawlerFactoryError):
+    """Somebody else changed it first, or it is in no state for this."""
+
+
 class ExtractorError(CrawlerFactoryError):
     """An extractor did not compile, threw, or ran past the sandbox's limits."""
 

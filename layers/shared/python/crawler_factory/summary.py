@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from crawler_factory.blueprint import Blueprint, Category
+from crawler_factory.blueprint import Blueprint, Category, Choice
 from crawler_factory.extract.trial import FieldReport, PageTrial
 from crawler_factory.models.base import Model
 from crawler_factory.models.coverage import Coverage
 from crawler_factory.models.gap import Gap
+from crawler_factory.models.session import Session
 from crawler_factory.models.verdict import Light, Vote
 from crawler_factory.routing.actions import Action, actions_of
 from crawler_factory.routing.globs import globs_of
@@ -19,18 +20,23 @@ class GroupSummary(Model):
     votes: list[Vote]
     sample_urls: list[str]
     extractor: str
+    is_edited: bool
     fields: list[FieldReport]
+    fields_off: list[str]
     tests: list[PageTrial]
     held_out: bool
 
 
 class CategorySummary(Model):
+    key: str
     name: str
     content_type: str
     confidence: float
     light: Light
     url_count: int
     selected: bool
+    lacks: list[str]
+    """What keeps it from being ready to build."""
     index_name: str
     client_rendered: bool
     patterns: list[str]
@@ -51,7 +57,9 @@ class Summary(Model):
     site_type_confidence: float
     site_type_because: str
     languages: list[str]
+    path_languages: list[str]
     versions: list[str]
+    choice: Choice
     url_count: int
     document_count: int
     paused: bool
@@ -62,22 +70,25 @@ class Summary(Model):
     agent_slot: dict[str, str] | None
 
 
-def summary_of(blueprint: Blueprint) -> Summary:
+def summary_of(blueprint: Blueprint, session: Session) -> Summary:
     actions = actions_of(blueprint.routes)
     return Summary(
         **blueprint.model_dump(include=set(Summary.model_fields) - {"site_type", "categories"}),
+        versions=list(blueprint.version_folders),
         site_type=blueprint.site_type.name,
         site_type_confidence=blueprint.site_type.confidence,
         site_type_because=blueprint.site_type.because,
-        categories=[_category(category, actions) for category in blueprint.categories],
+        categories=[_category(category, actions, session) for category in blueprint.categories],
     )
 
 
-def _category(category: Category, all_actions: list[Action]) -> CategorySummary:
+def _category(category: Category, all_actions: list[Action], session: Session) -> CategorySummary:
     actions = [action for action in all_actions if any(action.group == group.id for group in category.groups)]
     patterns = [pattern for action in actions for pattern in action.patterns]
     tests = [page for group in category.groups for page in group.trial.pages]
     return CategorySummary(
+        key=category.key,
+        lacks=category.lacks(may_go_untested=session.transport == "none"),
         name=category.name,
         content_type=category.content_type,
         confidence=category.confidence,
@@ -101,6 +112,8 @@ def _category(category: Category, all_actions: list[Action]) -> CategorySummary:
                 votes=group.verdict.votes,
                 sample_urls=group.samples,
                 extractor=group.extractor.source,
+                is_edited=group.extractor.is_edited,
+                fields_off=list(group.fields_off),
                 fields=group.trial.fields,
                 tests=group.trial.pages,
                 held_out=group.held_out,

@@ -1,18 +1,16 @@
-"""The complete Crawler API configuration for each selected category of a blueprint."""
+"""The complete Crawler API configuration of one crawler."""
 
-import math
-import re
 from typing import Any
 
 from crawler_factory.addresses.normalise import TRACKING_PARAMETERS
-from crawler_factory.blueprint import Blueprint, Category
+from crawler_factory.algolia.reach import Reach
+from crawler_factory.algolia.targets import Target
+from crawler_factory.blueprint import Blueprint
 from crawler_factory.extract import index_settings
-from crawler_factory.merge.families import UNLISTED
 from crawler_factory.models.base import Model
-from crawler_factory.models.pattern import REST, Pattern, named, segments_of
-from crawler_factory.models.session import DEFAULT_RATE, Session
-from crawler_factory.routing.actions import Action, actions_of
-from crawler_factory.routing.globs import escape, globs_of
+from crawler_factory.models.pattern import Pattern
+from crawler_factory.routing.actions import Action
+from crawler_factory.routing.globs import globs_of
 
 APP_ID_PLACEHOLDER = "YOUR_APP_ID"
 MAX_PATTERNS = 100
@@ -23,42 +21,69 @@ WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", 
 
 class Crawler(Model):
     name: str
+    """Its index's too."""
     config: dict[str, Any]
+    key: str
+    """Stays the same when the category or its index is renamed."""
+    category: str
+    layout: str
+    url_count: int
+    sample_urls: list[str]
+    tested_here: bool
 
 
-def crawlers_of(blueprint: Blueprint, session: Session, app_id: str = APP_ID_PLACEHOLDER) -> list[Crawler]:
-    selected = [category for category in blueprint.categories if category.selected]
-    actions = actions_of(blueprint.routes)
-    return [
-        Crawler(
-            name=category.index_name,
-            config={"appId": app_id, "indexPrefix": ""}
-            | _pace(session, place, len(selected))
-            | _reach(blueprint, session, category, actions),
-        )
-        for place, category in enumerate(selected)
-    ]
+def schedule_text(schedule: str, place: int) -> str | None:
+    """In Later.js's words. The crawlers of one site start at different times, and never at midnight."""
+    if schedule == "daily":
+        return f"every 1 day at {1 + place * 2 % 11}:{10 + place % 50:02} {'pm' if place // 6 % 2 else 'am'}"
+    at = f"at {1 + (1 + place // 7 * 5) % 22:02}:{10 + place // 7 % 50:02}"
+    if schedule == "monthly":
+        return f"{at} on the {4 + place * 2 % 17}th day of the month"
+    return f"{at} on {WEEKDAYS[place % 7]}" if schedule == "weekly" else None
 
 
-def _pace(session: Session, place: int, crawlers: int) -> dict[str, Any]:
-    """The crawlers of one site share its rate, and start on different days."""
-    delay = session.preflight.crawl_delay if session.preflight else None
-    rate = min(session.options.rate, DEFAULT_RATE, 1 / delay if delay else math.inf)
-    day, hour = WEEKDAYS[place % 7], 2 + place // 7 * 5 % 22
-    return {"rateLimit": max(1, int(rate / crawlers)), "schedule": f"at {hour:02}:10 on {day}"}
-
-
-def _reach(
-    blueprint: Blueprint, session: Session, category: Category, all_actions: list[Action]
-) -> dict[str, Any]:
+def config_of(target: Target, blueprint: Blueprint, reach: Reach) -> dict[str, Any]:
+    category = target.category
     groups = {group.id: group for group in category.groups}
-    actions = [action for action in all_actions if action.group in groups]
-    families = {family for group in category.groups for family in group.families}
-    follows_links = UNLISTED in families
-    hubs = _hubs(blueprint, session, all_actions) if follows_links else []
-    # Exclusions are the surer way to leave URLs out, but they also keep the crawler from reading their links.
-    own = [pattern for action in actions for pattern in action.patterns]
-    exclusions = [
+    hoisted = _safe_as_exclusions(reach.actions, reach.hubs)
+    if len(globs_of(hoisted)) + len(reach.keep_out) > MAX_PATTERNS:
+        hoisted = []
+    views = sorted({gap.pattern for gap in blueprint.gaps if gap.pattern and gap.kind == "view"})
+    return {
+        "indexPrefix": "",
+        "startUrls": reach.start_urls,
+        "sitemaps": reach.sitemaps,
+        "extraUrls": reach.extra_urls,
+        "discoveryPatterns": globs_of(reach.hubs),
+        "exclusionPatterns": globs_of(hoisted) + reach.keep_out[:MAX_PATTERNS],
+        "ignoreQueryParams": [*TRACKING_PARAMETERS, *views],
+        "ignoreCanonicalTo": any(group.misleading_canonicals for group in category.groups),
+        "renderJavaScript": category.client_rendered or bool(reach.hubs and blueprint.home_client_rendered),
+        "maxUrls": MAX_URLS if blueprint.paused else min(MAX_URLS, 1000 + ROOM_TO_GROW * blueprint.url_count),
+        "actions": [
+            {
+                "name": f"{category.content_type}-{place}",
+                "indexName": target.name,
+                "pathsToMatch": globs_of(action.patterns)
+                + [f"!{glob}" for glob in globs_of(each for each in action.excluded if each not in hoisted)],
+                **({"selectorsToMatch": [action.selector]} if action.selector else {}),
+                "recordExtractor": {"__type": "function", "source": groups[action.group].extractor.source},
+            }
+            for place, action in enumerate(reach.actions, 1)
+        ],
+        "initialIndexSettings": {
+            target.name: _united([index_settings(g.extractor) for g in category.groups])
+        },
+        # Tripping this blocks the crawler until someone notices, and a small index halves with one page.
+        "safetyChecks": {
+            "beforeIndexPublishing": {"maxLostRecordsPercentage": 30 if target.url_count > 20 else 80}
+        },
+    }
+
+
+def _safe_as_exclusions(actions: list[Action], hubs: list[Pattern]) -> list[Pattern]:
+    """Exclusions are surer than `!` patterns, but hold for all actions and keep links from being read."""
+    return [
         pattern
         for action in actions
         for pattern in action.excluded
@@ -66,67 +91,7 @@ def _reach(
             pattern in other.excluded or not any(map(pattern.overlaps, other.patterns)) for other in actions
         )
         and not any(map(pattern.overlaps, hubs))
-        and pattern not in own
     ]
-    traps = sorted(
-        {_trap_glob(gap.pattern) for gap in blueprint.gaps if gap.pattern and gap.kind == "endless"}
-    )
-    views = sorted({gap.pattern for gap in blueprint.gaps if gap.pattern and gap.kind == "view"})
-    starts = [
-        session.home or blueprint.site,
-        *(url for group in category.groups for url in group.samples[:3]),
-    ]
-    settings = [index_settings(group.extractor) for group in category.groups]
-    return {
-        "startUrls": list(dict.fromkeys(starts)) if follows_links else [],
-        "sitemaps": sorted({url for family in families for url in blueprint.sitemaps.get(family, [])}),
-        "discoveryPatterns": globs_of(hubs),
-        "exclusionPatterns": (globs_of(exclusions) + traps)[:MAX_PATTERNS],
-        "ignoreQueryParams": [*TRACKING_PARAMETERS, *views],
-        "ignoreCanonicalTo": any(group.misleading_canonicals for group in category.groups),
-        "renderJavaScript": category.client_rendered or (follows_links and blueprint.home_client_rendered),
-        "maxUrls": min(
-            MAX_URLS, 1000 + ROOM_TO_GROW * (blueprint.url_count if follows_links else category.url_count)
-        ),
-        "actions": [
-            {
-                "name": f"{category.content_type}-{place}",
-                "indexName": category.index_name,
-                "pathsToMatch": globs_of(action.patterns)
-                + [f"!{glob}" for glob in globs_of(p for p in action.excluded if p not in exclusions)],
-                **({"selectorsToMatch": [action.selector]} if action.selector else {}),
-                "recordExtractor": {"__type": "function", "source": groups[action.group].extractor.source},
-            }
-            for place, action in enumerate(actions, 1)
-        ],
-        "initialIndexSettings": {category.index_name: _united(settings)},
-        "safetyChecks": {"beforeIndexPublishing": {"maxLostRecordsPercentage": 30}},
-    }
-
-
-def _hubs(blueprint: Blueprint, session: Session, actions: list[Action]) -> list[Pattern]:
-    """The pages to read for their links: the listings if sitemaps do most of the work, or else all."""
-    roots = [
-        Pattern(area.origin, tuple(map(named, segments_of(area.root, area.origin)))) for area in session.scope
-    ]
-    if (blueprint.coverage.sitemap_share or 0) < 0.7:
-        return [root.then(REST) for root in roots]
-    listings = {
-        group.id for category, group in blueprint.owners().values() if category.content_type == "listing"
-    }
-    return roots + [pattern for action in actions if action.group in listings for pattern in action.patterns]
-
-
-def _trap_glob(outline: str) -> str:
-    """In an outline's path a lone star stands for a number, and must not catch the words beside it."""
-    path, mark, query = outline.partition("?")
-    pieces = re.split(r"(\*+)", path)
-    glob = "".join({"*": "+([0-9a-f-])", "**": "**"}.get(piece, escape(piece)) for piece in pieces)
-    # The outline has its parameters in order of name. A real URL may have them in any.
-    names = [pair.partition("=")[0] for pair in query.split("&")]
-    if len(names) > 1:
-        query = "&".join("*" for _ in names)
-    return glob + escape(mark) + "*".join(map(escape, query.split("*")))
 
 
 def _united(settings: list[dict[str, Any]]) -> dict[str, Any]:

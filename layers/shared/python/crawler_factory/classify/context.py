@@ -67,7 +67,11 @@ def _from_place(
     lead_type = best(mean_scores(lead)) if lead else None
     # Open Graph is left out: many generators have it call every page an article.
     declared = {vote.content_type for vote in sample.reading.votes if vote.layer in (1, 2, 3, 5)}
-    if section.is_top and each.is_small and not (steps and best(sample.scores) in declared):
+    if (
+        section.is_top
+        and each.is_small
+        and best(sample.scores) not in (declared if steps else declared & {*MANUALS})
+    ):
         yield Nudge("marketing", 20 if not steps else 3, "stands alone at the top of the site")
     if (
         is_front_page

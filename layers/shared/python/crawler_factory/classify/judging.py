@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from crawler_factory.cascade import judge, read_page
 from crawler_factory.cascade.layers import AGREEMENT_ALLOWANCE, LAYER_NAMES, URL_LAYER
-from crawler_factory.classify.context import best, mean_scores, put_in_context
+from crawler_factory.classify.context import MANUALS, best, mean_scores, put_in_context
 from crawler_factory.classify.sampling import Sampled, Sampler
 from crawler_factory.classify.second_opinion import ask_where_unsure
 from crawler_factory.classify.sections import SAMPLES, Section
@@ -54,6 +54,7 @@ def _split(each: Sampled, section: Section) -> list[Share]:
     main = best(scores)
     are_one_offs = section.is_top and each.is_small and cell.steps == (ANY,)
     are_one_offs &= scores[main] < 0.75 or len(each.paths) < SAMPLES
+    are_one_offs &= main not in MANUALS or scores[main] < 0.5
     if are_one_offs:  # Whatever they are, tomorrow's page beside them is most likely a plain one.
         main = "marketing"
     odd: dict[Path, str] = {}

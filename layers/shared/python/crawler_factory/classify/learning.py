@@ -1,5 +1,7 @@
 """The steps after classification: form the groups, learn each one's extractor, and write the blueprint."""
 
+from contextlib import suppress
+
 from crawler_factory.addresses.languages import is_version
 from crawler_factory.blueprint import Blueprint, Category, Group, Route
 from crawler_factory.classify.grouping import (
@@ -14,8 +16,9 @@ from crawler_factory.classify.naming import category_name, index_name
 from crawler_factory.classify.routes import routes_of, settle_rivals
 from crawler_factory.classify.shares import Judged
 from crawler_factory.content_types import content_type_named
-from crawler_factory.extract import learn_extractor
-from crawler_factory.extract.trial import try_extractor
+from crawler_factory.errors import ConflictError
+from crawler_factory.extract import Extractor, learn_extractor
+from crawler_factory.extract.trial import Trial, try_extractor
 from crawler_factory.fetching.reservations import IN_A_PAGE
 from crawler_factory.job import Job
 from crawler_factory.merge.families import families_of
@@ -23,9 +26,11 @@ from crawler_factory.merge.inventory import Inventory
 from crawler_factory.merge.steps import Grouping
 from crawler_factory.models.base import Model
 from crawler_factory.models.gap import Gap, fold_gaps
-from crawler_factory.models.pattern import names_in
+from crawler_factory.models.pattern import Pattern, names_in
 from crawler_factory.models.session import Area
+from crawler_factory.pages.page import Page
 from crawler_factory.routing.check import check_globs
+from crawler_factory.state.blueprints import latest_version, save_blueprint
 
 MAX_SITEMAPS = 9999
 
@@ -76,20 +81,34 @@ def learn_group(job: Job, index: int) -> None:
     draft = job.store.must_load(f"{job.results}/drafts", Drafts).groups[index]
     visits = [job.pages.visit(url) for url in draft.samples]
     pages = [visit.page for visit in visits if visit.page]
-    held_out = pages[1::2][: min(TRIED_ON, max(1, len(pages) * 2 // 5))]
-    learnt_from = [page for page in pages if not any(page is other for other in held_out)][:LEARNT_FROM]
-    # With no page to learn from, what comes out is the type's general extractor.
-    extractor = learn_extractor(learnt_from, draft.verdict.content_type)
-    trial = try_extractor(extractor, held_out or pages)
+    extractor, trial, held_out = learn_and_try(pages, draft.verdict.content_type)
     group = Group(
         **dict(draft),
         extractor=extractor,
         trial=trial,
-        held_out=bool(held_out),
+        held_out=held_out,
         client_rendered=any(visit.facts.client_rendered for visit in visits),
         tdm_reserved=any(visit.facts.tdm_reserved for visit in visits),
     )
     job.store.save(name, group)
+
+
+def learn_and_try(pages: list[Page], content_type: str) -> tuple[Extractor, Trial, bool]:
+    """Also says whether any pages could be held back for the trial."""
+    held_out = pages[1::2][: min(TRIED_ON, max(1, len(pages) * 2 // 5))]
+    learnt_from = [page for page in pages if not any(page is other for other in held_out)][:LEARNT_FROM]
+    # With no page to learn from, what comes out is the type's general extractor.
+    extractor = learn_extractor(learnt_from, content_type)
+    return extractor, try_extractor(extractor, held_out or pages), bool(held_out)
+
+
+def _version_folders(grouping: Grouping) -> dict[str, list[Pattern]]:
+    folders: dict[str, list[Pattern]] = {}
+    for tree in grouping.trees:
+        for steps, node in tree.root.walk():
+            for name in filter(is_version, names_in(steps[-1]) if steps and node.children else ()):
+                folders.setdefault(name, []).extend(filter(None, tree.patterns(steps)))
+    return dict(sorted(folders.items()))
 
 
 def write_blueprint(job: Job) -> None:
@@ -103,23 +122,18 @@ def write_blueprint(job: Job) -> None:
     ]
     assert session.preflight, "set by the probe"
     lifted = [code.lower() for tree in grouping.trees for code in tree.languages]
+    latest = latest_version(job.store)
     home = job.pages.saved(session.home or session.url)
     reservations = list(dict.fromkeys(session.reservations + [IN_A_PAGE for g in groups if g.tdm_reserved]))
     blueprint = Blueprint(
         session=session.id,
-        version=session.blueprint_version + 1,
+        version=latest.version if latest else 0,
         site=session.scope[0].root + "/",
         site_type=session.preflight.site_type,
         languages=sorted({*session.preflight.languages, *lifted}),
-        versions=sorted(
-            {
-                name
-                for cell in grouping.census.cells
-                for step in cell.steps[:-1]
-                for name in names_in(step)
-                if is_version(name)
-            }
-        ),
+        path_languages=sorted({code for tree in grouping.trees for code in tree.languages}),
+        version_folders=_version_folders(grouping),
+        roots=[tree.patterns(())[1] for tree in grouping.trees],
         url_count=inventory.url_count,
         document_count=grouping.census.documents,
         paused=inventory.paused,
@@ -134,11 +148,11 @@ def write_blueprint(job: Job) -> None:
     blueprint.gaps = fold_gaps(
         [*inventory.gaps, *drafts.gaps, *_failed_trials(blueprint), *check_globs(blueprint)]
     )
-    job.store.save(f"blueprints/{blueprint.version}", blueprint)
+    if not latest or latest.round < session.round:
+        with suppress(ConflictError):  # This step was run twice at once.
+            save_blueprint(job.store, blueprint, "Discovered")
     status = "paused" if inventory.paused else "ready"
-    job.update(
-        "learn", stage="done", status=status, blueprint_version=blueprint.version, reservations=reservations
-    )
+    job.update("learn", stage="done", status=status, reservations=reservations)
 
 
 def _categories(groups: list[Group], names: dict[str, str], area: Area) -> list[Category]:
@@ -147,7 +161,12 @@ def _categories(groups: list[Group], names: dict[str, str], area: Area) -> list[
         kind = content_type_named(group.verdict.content_type)
         index = index_name(area, kind.label if kind.label.isascii() else kind.name)
         empty = Category(
-            name=names[kind.name], content_type=kind.name, index_name=index, selected=kind.selected, groups=[]
+            key=kind.name,
+            name=names[kind.name],
+            content_type=kind.name,
+            index_name=index,
+            selected=kind.selected,
+            groups=[],
         )
         categories.setdefault(kind.name, empty).groups.append(group)
     return sorted(categories.values(), key=lambda category: (not category.selected, -category.url_count))

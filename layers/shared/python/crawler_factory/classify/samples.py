@@ -65,7 +65,7 @@ class Sample(Model):
             ),
             indexable=not (facts.noindex or facts.refresh),
             reserved=facts.tdm_reserved,
-            misleading_canonical=facts.points_elsewhere,
+            misleading_canonical=facts.canonical not in (None, facts.url),
         )
 
 

@@ -32,7 +32,11 @@ def _draw(console: Console, summary: Summary, next_steps: dict[str, str]) -> Non
     documents = (
         f", {counted(summary.document_count, 'document')} among them" if summary.document_count else ""
     )
-    console.print(Text.assemble((summary.site, "bold"), f": {summary.site_type}, {size}{documents}"))
+    console.print(
+        Text.assemble(
+            (summary.site, "bold"), f": {summary.site_type}, {size}{documents} (version {summary.version})"
+        )
+    )
     console.print(summary.coverage.in_words())
     if summary.reservations:
         console.print(f"The site reserves its text from AI use: {', '.join(summary.reservations)}.")
@@ -102,6 +106,7 @@ def _evidence(category: CategorySummary) -> Table:
         else "not tested: no page could be read"
     )
     rows.append(("Extractor", "", result + ", rendered in a browser" * category.client_rendered))
+    rows += [("Not ready", "", lack) for lack in category.lacks]
     for name, value in (category.sample_record or {}).items():
         shown = " > ".join(filter(None, value.values())) if name == "hierarchy" else value
         if name not in BOOKKEEPING and not name.endswith("_timestamp") and shown not in (None, ""):

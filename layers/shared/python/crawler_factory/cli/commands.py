@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from crawler_factory.cli import review_commands
+
 app = typer.Typer(
     help="Type a domain; get a tested Algolia crawler and index for each kind of content on the site.",
     no_args_is_help=True,
@@ -13,6 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(review_commands.app, name="review")
 
 
 def _above_zero(value: float | None) -> float | None:
@@ -160,6 +163,19 @@ def crawl(
 
 
 @app.command()
+def search(
+    session: SessionId,
+    query: list[str],
+    json: Json = False,
+    limit: Annotated[int, typer.Option(metavar="N", min=1, help="The most hits to show.")] = 10,
+) -> None:
+    """Search the records of the latest `crawl`."""
+    from crawler_factory.cli.searching import print_hits
+
+    print_hits(session, " ".join(query), as_json=json, limit=limit)
+
+
+@app.command()
 def build(
     session: SessionId,
     dry_run: Annotated[
@@ -168,11 +184,13 @@ def build(
     yes: Yes = False,
     json: Json = False,
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where --dry-run writes.")] = Path("crawlers"),
+    plan: Annotated[str, typer.Option(help="Your Algolia plan: build, grow or premium.")] = "build",
+    schedule: Annotated[str, typer.Option(help="daily, weekly, monthly or none.")] = "weekly",
 ) -> None:
-    """Make the Algolia config of each selected category's crawler."""
+    """Create an Algolia crawler and index for each selected category."""
     from crawler_factory.cli.building import build
 
-    build(session, dry_run=dry_run, as_json=json, out=out)
+    build(session, dry_run=dry_run, yes=yes, as_json=json, out=out, plan=plan, schedule=schedule)
 
 
 @app.command()

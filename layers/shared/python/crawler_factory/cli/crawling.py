@@ -3,7 +3,8 @@
 from crawler_factory.cli.opening import open_job
 from crawler_factory.cli.terminal import progress
 from crawler_factory.cli.text import counted, gap_lines, print_json_lines, printable, say
-from crawler_factory.crawl.run import Crawl, Crawled
+from crawler_factory.crawl.run import Crawl
+from crawler_factory.crawl.saved import Crawled
 from crawler_factory.errors import CrawlerFactoryError
 from crawler_factory.models.gap import Gap, fold_gaps
 

@@ -8,7 +8,7 @@ from typing import Any
 import typer
 
 from crawler_factory.cli.exits import Exit
-from crawler_factory.cli.opening import open_job, open_ports
+from crawler_factory.cli.opening import open_job, open_ports, sync_mirror
 from crawler_factory.cli.terminal import Terminal
 from crawler_factory.cli.text import counted, gap_lines, print_json, say
 from crawler_factory.errors import CrawlerFactoryError
@@ -72,13 +72,15 @@ def carry_out(job: Job, *, yes: bool, as_json: bool) -> Exit:
     if job.session.status == "cancelled":
         say("Cancelled.")
         return Exit.FAILED
+    sync_mirror(job)
     inventory, name = Inventory.of(job), job.session.id
     if job.session.options.job == "map":
         _print_map(job, inventory)
     else:
         next_steps = {f"resume {name}": "follow more links"} if inventory.paused else {}
         next_steps[f"crawl {name} --limit 20"] = "see the records"
-        next_steps[f"build {name} --dry-run"] = "write each crawler's Algolia config"
+        next_steps[f"review {name} --help"] = "change the categories"
+        next_steps[f"build {name} --dry-run"] = "write each crawler's config; without --dry-run, create them"
         print_blueprint(job, next_steps, as_json=as_json)
     return Exit.INCOMPLETE if any(gap.incomplete for gap in inventory.gaps) else Exit.DONE
 
@@ -109,7 +111,7 @@ def print_blueprint(job: Job, next_steps: dict[str, str], *, as_json: bool) -> N
     from crawler_factory.state.blueprints import latest_blueprint
     from crawler_factory.summary import summary_of
 
-    summary = summary_of(latest_blueprint(job.store))
+    summary = summary_of(latest_blueprint(job.store), job.session)
     if as_json:
         print_json(summary.model_dump(mode="json"))
     else:

@@ -11,3 +11,9 @@ def open_ports() -> Ports:
 
 def open_job(session: str, rate: float | None = None) -> Job:
     return Job(open_ports(), TENANT, session.strip().lower(), rate=rate)
+
+
+def sync_mirror(job: Job) -> None:
+    from crawler_factory.algolia.mirror import sync
+
+    sync(job.ports, TENANT)

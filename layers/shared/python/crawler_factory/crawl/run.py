@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
-from typing import Any
 
 from crawler_factory.addresses.kinds import without_index_file
+from crawler_factory.crawl.saved import Batch, Crawled, CrawlState
 from crawler_factory.errors import ExtractorError
 from crawler_factory.extract.trial import problem_with
 from crawler_factory.fetching.limiter import AT_ONCE
@@ -14,31 +14,13 @@ from crawler_factory.fetching.visits import visit
 from crawler_factory.job import Job
 from crawler_factory.merge.families import TWINS
 from crawler_factory.merge.inventory import Inventory
-from crawler_factory.models.base import Model
 from crawler_factory.models.gap import Gap
 from crawler_factory.models.shard import digest
+from crawler_factory.routing.choices import chosen_routes
 from crawler_factory.routing.router import Router
 from crawler_factory.state.blueprints import latest_blueprint
 
 PAGES_A_BATCH = 25
-
-
-class Crawled(Model):
-    url: str
-    category: str | None = None
-    records: list[dict[str, Any]] = []
-    gap: Gap | None = None
-
-
-class Batch(Model):
-    pages: list[Crawled]
-
-
-class CrawlState(Model):
-    number: int = 0
-    blueprint_version: int = 0
-    limit: int | None = None
-    finished: bool = True
 
 
 class Crawl:
@@ -50,7 +32,8 @@ class Crawl:
         blueprint = latest_blueprint(job.store)
         self._inventory = Inventory.of(job)
         self._owners = blueprint.owners()
-        self._router = Router(blueprint.routes)
+        self._router = Router(chosen_routes(blueprint))
+        self._selected = {name for name, (category, _) in self._owners.items() if category.selected}
         self._states = job.store.documents("crawl", CrawlState)
         last = self._states.get("latest") or CrawlState()
         self.resumed = not last.finished and (last.blueprint_version, last.limit) == (
@@ -65,7 +48,7 @@ class Crawl:
         self.expected_pages = min(selected, limit or selected)
 
     def __iter__(self) -> Iterator[Crawled]:
-        store, folder = self._job.store, f"crawls/{self._state.number}"
+        store, folder = self._job.store, self._state.folder
         self._states.change("latest", lambda _: self._state, self._state)
         urls, done = self._urls(), len(store.names(folder))
         for number in range(done):
@@ -84,7 +67,7 @@ class Crawl:
         wanted = (
             url
             for url, family in inventory
-            if family != TWINS and any(self._owners[r.group][0].selected for r in self._router.choices(url))
+            if family != TWINS and any(r.group in self._selected for r in self._router.choices(url))
         )
         return islice(wanted, self._limit)
 
@@ -117,7 +100,7 @@ class Crawl:
         if facts.noindex:
             return skipped("noindex", "Skipped, as marked noindex.")
         route = self._router.by_page(page)
-        if route is None or not self._owners[route.group][0].selected:
+        if route is None or route.group not in self._selected:
             return skipped("unselected", "Skipped, as it turned out to be in no selected category.")
         category, group = self._owners[route.group]
         original = facts.original(self._job.scope)

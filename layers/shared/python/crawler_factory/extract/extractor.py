@@ -26,6 +26,11 @@ class Extractor(Model):
     def from_plan(cls, plan: Plan, content_type: str) -> "Extractor":
         return cls(content_type=content_type, plan=plan, source=render(plan))
 
+    @property
+    def is_edited(self) -> bool:
+        """Whether `source` is no longer what the plan gives."""
+        return self.source.strip() != render(self.plan).strip()
+
     def run(self, page: "Page") -> list[dict[str, Any]]:
         """The page's records, from running `source` in the sandbox. Raises ExtractorError."""
         from crawler_factory.sandbox import run_extractor
@@ -37,7 +42,7 @@ class Extractor(Model):
             raise UsageError("Every record needs a title. Give it another selector instead.")
         if name not in self.plan.fields:
             raise UsageError(f"There is no field {name!r}. The fields are: {', '.join(self.plan.fields)}.")
-        return self._with_fields({key: field for key, field in self.plan.fields.items() if key != name})
+        return self.with_fields({key: field for key, field in self.plan.fields.items() if key != name})
 
     def with_field(
         self, name: str, selector: str, attribute: str | None = None, type: FieldType | None = None
@@ -53,7 +58,7 @@ class Extractor(Model):
         present = self.plan.fields.get(name)
         source = Source(kind="css", query=selector, attribute=attribute)
         field = RecordField(type=type or (present.type if present else "text"), sources=[source])
-        return self._with_fields(self.plan.fields | {name: field})
+        return self.with_fields(self.plan.fields | {name: field})
 
-    def _with_fields(self, fields: dict[str, RecordField]) -> "Extractor":
+    def with_fields(self, fields: dict[str, RecordField]) -> "Extractor":
         return self.from_plan(self.plan.model_copy(update={"fields": fields}), self.content_type)

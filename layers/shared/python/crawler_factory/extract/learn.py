@@ -65,7 +65,8 @@ def _useful_sources(
         else:
             useful = source.kind == "meta" or any(_has(page, source) for page in pages)
         # A page of an unseen template needs a title too, so all of the title's sources stay.
-        if useful or name == "title":
+        # With no page to go by, so do all the others.
+        if useful or name == "title" or not pages:
             sources.append(source)
     return list({(source.kind, source.query, source.attribute): source for source in sources}.values())
 

@@ -22,6 +22,8 @@ Record = dict[str, Any]
 class PageTrial(Model):
     url: str
     record_count: int
+    bytes: int = 0
+    """Of all its records, as Algolia counts them."""
     problem: str | None = None
     record: Record | None = None
     """The first record that has text, or else the first, with long values shortened."""
@@ -54,7 +56,15 @@ def try_extractor(extractor: Extractor, pages: Sequence["Page"]) -> Trial:
         except ExtractorError as error:
             records, problem = [], str(error)
         shown = _shortened(next((r for r in records if r.get("content")), records[0])) if records else None
-        trials.append(PageTrial(url=page.url, record_count=len(records), problem=problem, record=shown))
+        trials.append(
+            PageTrial(
+                url=page.url,
+                record_count=len(records),
+                bytes=sum(_size(text) for text in _minified(records)),
+                problem=problem,
+                record=shown,
+            )
+        )
         values.append(_as_fields(shown or {}))
     return Trial(pages=trials, fields=_field_reports(extractor, values))
 
@@ -65,8 +75,8 @@ def problem_with(records: Sequence[Record]) -> str | None:
         return "no records"
     if len(records) > MAX_RECORDS_PER_PAGE:
         return f"{len(records):,} records, over the limit of {MAX_RECORDS_PER_PAGE} a page"
-    minified = [json.dumps(r, separators=(",", ":"), ensure_ascii=False, sort_keys=True) for r in records]
-    if (size := max(len(text.encode(errors="replace")) for text in minified)) > MAX_RECORD_BYTES:
+    minified = _minified(records)
+    if (size := max(map(_size, minified))) > MAX_RECORD_BYTES:
         return f"a record of {size:,} bytes, over the limit of {MAX_RECORD_BYTES:,}"
     if len(set(minified)) < len(minified):
         return "duplicate records"
@@ -75,6 +85,14 @@ def problem_with(records: Sequence[Record]) -> str | None:
     if not any(record.get("content") for record in records):
         return "no text"
     return None
+
+
+def _minified(records: Sequence[Record]) -> list[str]:
+    return [json.dumps(r, separators=(",", ":"), ensure_ascii=False, sort_keys=True) for r in records]
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
 
 
 def _as_fields(record: Record) -> Record:

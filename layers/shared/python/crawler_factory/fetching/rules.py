@@ -79,6 +79,11 @@ class Rules:
         return Robots(file)
 
 
+def last_saved_robots(store: SessionStore, origin: str) -> RobotsFile | None:
+    names = [name for name in store.names("robots") if name.endswith(f"{digest(origin)}.json")]
+    return store.load(f"robots/{names[-1].removesuffix('.json')}", RobotsFile) if names else None
+
+
 def _name(origin: str) -> str:
     """A day is as long as RFC 9309 lets a copy be kept."""
     return f"robots/{time.strftime('%Y-%m-%d', time.gmtime())}-{digest(origin)}"

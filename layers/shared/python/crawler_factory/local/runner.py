@@ -48,6 +48,10 @@ def run(job: Job, watcher: Watcher) -> None:
             job.update(status="discovering", error=None, links_until=None)
         try:
             _run_stages(job, watcher)
+            if job.session.round > 1 and job.session.blueprint_version:
+                from crawler_factory.review.apply import carry_edits_over
+
+                carry_edits_over(job)
         except BrokenExecutor:
             raise CrawlerFactoryError("A worker process was killed, perhaps for want of memory.") from None
         except StorageError:

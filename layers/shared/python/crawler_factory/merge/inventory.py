@@ -1,6 +1,6 @@
 """The inventory as it is stored: a text file for each partition and family, with a URL a line."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import chain
 
 from crawler_factory.errors import NotFoundError
@@ -19,6 +19,8 @@ SITEMAPS: list[Source] = ["sitemaps"]
 class FoundBy(Model):
     urls: dict[str, list[Source]] = {}
     """The sources other than sitemaps, for each URL that has any."""
+    twins: list[str] = []
+    """Other spellings of inventory URLs, which links lead to and which name no canonical."""
     menu: list[MenuLink] = []
     """The links in the home page's navigation and footer."""
 
@@ -56,12 +58,13 @@ class Inventory(Model):
         texts = (b"\n" + job.store.must_read(name) for _, name in files)
         return any(f"\n{stem}{slash}\n".encode() in text for text in texts for slash in ("", "/"))
 
-    def texts(self, job: Job) -> Iterator[tuple[str, bytes]]:
+    def texts(self, job: Job, families: Container[str] | None = None) -> Iterator[tuple[str, bytes]]:
         for family, name in chain.from_iterable(self.partitions):
-            yield family, job.store.must_read(name)
+            if families is None or family in families:
+                yield family, job.store.must_read(name)
 
-    def urls(self, job: Job) -> Iterator[tuple[str, str]]:
+    def urls(self, job: Job, families: Container[str] | None = None) -> Iterator[tuple[str, str]]:
         """Each URL with its family."""
-        for family, text in self.texts(job):
+        for family, text in self.texts(job, families):
             for url in text.decode().split():
                 yield url, family

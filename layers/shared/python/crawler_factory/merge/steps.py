@@ -54,7 +54,9 @@ def plan_merge(job: Job) -> int:
     }
     gaps = job.session.gaps + [gap for shard in shards for gap in shard.all_gaps]
     findings = gather_findings(job, shards)
-    job.store.save(f"{job.results}/found-by", FoundBy(urls=findings.found_by, menu=findings.menu))
+    job.store.save(
+        f"{job.results}/found-by", FoundBy(urls=findings.found_by, twins=findings.twins, menu=findings.menu)
+    )
     if findings.unlisted:
         write_part(job.store, job.results, findings.unlisted)
         parts[UNLISTED] = [Part(name=job.results, urls=len(findings.unlisted))]

@@ -71,6 +71,19 @@ class Pattern(NamedTuple):
                 return False
         return False
 
+    def shared_with(self, other: "Pattern") -> "Pattern | None":
+        """What both match."""
+        if not self.overlaps(other):
+            return None
+        steps: list[str] = []
+        for place, (mine, theirs) in enumerate(zip((*self.steps, None), (*other.steps, None), strict=False)):
+            if REST in (mine, theirs) or mine is None or theirs is None:
+                return Pattern(self.origin, (*steps, *(other if mine == REST else self).steps[place:]))
+            narrow, wide = sorted((mine, theirs), key=lambda step: ("=^#*".index(step[0]), -len(step)))
+            names = [name for name in names_in(narrow) if step_matches(wide, name)]
+            steps.append(named(*names) if names else narrow)
+        return None
+
     def contains(self, other: "Pattern") -> bool:
         if self.origin != other.origin:
             return False

@@ -23,6 +23,7 @@ class Findings(Model):
     """Inventory URLs that no sitemap has."""
     found_by: dict[str, list[Source]]
     """The sources other than sitemaps, for each URL that has any."""
+    twins: list[str]
     menu: list[MenuLink]
     coverage: Coverage
     gaps: list[Gap]
@@ -45,6 +46,7 @@ def gather_findings(job: Job, shards: list[Shard]) -> Findings:
         _distinct_pages(live, listed | {*seeds.urls}, scope) | ({*documents, *seeds.urls} - listed)
     )
 
+    known = listed | set(unlisted)
     found_by: dict[str, list[Source]] = defaultdict(list)
     landings = {facts.asked: facts.url for facts in sightings.pages}
     sources: dict[Source, set[str]] = {
@@ -58,6 +60,11 @@ def gather_findings(job: Job, shards: list[Shard]) -> Findings:
             found_by[url].append(source)
     return Findings(
         unlisted=unlisted,
+        twins=sorted(
+            url
+            for url, facts in live.items()
+            if not facts.canonical and url not in known and not known.isdisjoint(spellings_of(url))
+        ),
         found_by=found_by,
         coverage=_coverage(sitemaps, sightings, surveyed, sources),
         gaps=[*sightings.gaps, *seeds.gaps.values()],

@@ -39,6 +39,7 @@ _REASONS = {
     "malformed": "{what} that are not web addresses were left out.",
     "off_site": "{what} name another site, {about}, and were left out.",
     "robots": "{what} that robots.txt does not allow were left out.",
+    "relative": "{what} are relative, and were read as such.",
     "twin_origin": "{what} name {about}, and were taken to mean the site's real origin.",
 }
 _MAX_GAPS = 12
@@ -115,6 +116,8 @@ class Screen:
             return out.lookalikes.append(url or given)
         if url is None:
             return out.note("off_site", given, origin_of(given))
+        if out.what == Screened.what and "://" not in entry:
+            out.note("relative", given)
         if url != given:
             out.note("twin_origin", given, origin_of(given))
         self.keep(url, out)

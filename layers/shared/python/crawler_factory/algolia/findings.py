@@ -1,0 +1,14 @@
+"""Something that was seen before building."""
+
+from typing import Literal
+
+from crawler_factory.models.base import Model
+
+
+class Finding(Model):
+    level: Literal["fixed", "warning", "blocker"]
+    """Whether the config already deals with it, the user should, or the user must."""
+    kind: str
+    message: str
+    url: str | None = None
+    category: str | None = None

@@ -1,0 +1,120 @@
+"""Everything that a build would do, worked out with no account and no request."""
+
+import math
+
+from crawler_factory.addresses.kinds import is_document
+from crawler_factory.algolia.config import APP_ID_PLACEHOLDER, MAX_PATTERNS, Crawler, config_of, schedule_text
+from crawler_factory.algolia.findings import Finding
+from crawler_factory.algolia.forecast import CrawlForecast, Forecast
+from crawler_factory.algolia.plans import PLANS, SCHEDULE_HOURS
+from crawler_factory.algolia.reach import Reaches
+from crawler_factory.algolia.site_checks import check_category, check_site
+from crawler_factory.algolia.targets import Target, targets_of
+from crawler_factory.blueprint import Blueprint
+from crawler_factory.errors import UsageError
+from crawler_factory.job import Job
+from crawler_factory.merge.inventory import Inventory
+from crawler_factory.models.base import Model
+from crawler_factory.models.pattern import REST
+from crawler_factory.models.session import DEFAULT_RATE, Session
+from crawler_factory.routing.check import misrouted
+from crawler_factory.routing.router import Router
+from crawler_factory.state.blueprints import latest_blueprint
+
+__all__ = ["APP_ID_PLACEHOLDER", "Crawler", "Finding", "Preview", "preview"]
+
+MAX_ACTIONS = 30
+SAMPLE_URLS = 5
+CHECKED_URLS = 5000
+
+
+class Preview(Model):
+    blueprint_version: int
+    crawlers: list[Crawler]
+    findings: list[Finding]
+    forecast: Forecast
+
+    @property
+    def blocked(self) -> bool:
+        return any(finding.level == "blocker" for finding in self.findings)
+
+
+def preview(
+    job: Job, *, app_id: str = APP_ID_PLACEHOLDER, plan: str = "build", schedule: str | None = None
+) -> Preview:
+    schedule = schedule or "weekly"
+    for what, given, names in (("plan", plan, PLANS), ("schedule", schedule, SCHEDULE_HOURS)):
+        if given not in names:
+            raise UsageError(f"There is no {what} {given!r}. Choose from: {', '.join(names)}.")
+    blueprint = latest_blueprint(job.store)
+    targets, reaches = targets_of(job, blueprint), Reaches(job, blueprint)
+    crawlers, crawls, findings = [], [], _unready(job.session, blueprint)
+    for place, (target, rate) in enumerate(zip(targets, _shares_of_rate(job.session, targets), strict=True)):
+        reach, router, groups = reaches.of(target), Router(target.routes), target.category.groups
+        when = schedule_text(schedule, place)
+        known = [page.url for group in groups for page in group.trial.pages]
+        known += [url for group in groups for url in group.samples + group.unread]
+        crawler = Crawler(
+            name=target.name,
+            config={"appId": app_id, "rateLimit": rate, **({"schedule": when} if when else {})}
+            | config_of(target, blueprint, reach),
+            key=target.key,
+            category=target.category.name,
+            layout=target.category.layout,
+            url_count=target.url_count,
+            sample_urls=[url for url in dict.fromkeys(known) if target.takes(router, url)][:SAMPLE_URLS],
+            tested_here=any(group.trial.pages for group in groups),
+        )
+        reads_everything = any(hub == root.then(REST) for hub in reach.hubs for root in blueprint.roots)
+        crawlers.append(crawler)
+        crawls.append(
+            CrawlForecast.of(
+                crawler, target.category, blueprint.url_count if reads_everything else target.url_count
+            )
+        )
+        findings += [*_past_limits(crawler), *check_category(job, blueprint, target.category, crawler)]
+    forecast = Forecast(plan=plan, schedule=schedule, crawls=crawls)
+    findings += [
+        *forecast.findings(),
+        *check_site(job, blueprint, reaches, crawlers),
+        *_misrouted(job, blueprint),
+    ]
+    findings.sort(key=lambda finding: ("blocker", "warning", "fixed").index(finding.level))
+    return Preview(
+        blueprint_version=blueprint.version, crawlers=crawlers, findings=findings, forecast=forecast
+    )
+
+
+def _shares_of_rate(session: Session, targets: list[Target]) -> list[int]:
+    """Each crawler gets one request a second, and what is left goes by size."""
+    delay = session.preflight.crawl_delay if session.preflight else None
+    spare = max(0, min(session.options.rate, DEFAULT_RATE, 1 / delay if delay else math.inf) - len(targets))
+    return [1 + int(spare * target.url_count / sum(each.url_count for each in targets)) for target in targets]
+
+
+def _unready(session: Session, blueprint: Blueprint) -> list[Finding]:
+    selected = [category for category in blueprint.categories if category.selected]
+    if not selected:
+        return [Finding(level="blocker", kind="nothing_selected", message="No category is selected.")]
+    return [
+        Finding(level="blocker", kind="unready", category=category.name, message=f"Not ready: {lack}.")
+        for category in selected
+        for lack in category.lacks(may_go_untested=session.transport == "none")
+    ]
+
+
+def _past_limits(crawler: Crawler) -> list[Finding]:
+    actions = crawler.config["actions"]
+    if len(actions) <= MAX_ACTIONS and all(len(action["pathsToMatch"]) <= MAX_PATTERNS for action in actions):
+        return []
+    message = f"It needs more than Algolia's {MAX_ACTIONS} actions of {MAX_PATTERNS} patterns. Split it."
+    return [Finding(level="blocker", kind="limits", category=crawler.category, message=message)]
+
+
+def _misrouted(job: Job, blueprint: Blueprint) -> list[Finding]:
+    """The whole of a small inventory goes through picomatch. A large one starts with a fair sample."""
+    urls = [url for (url, _), _ in zip(Inventory.of(job).urls(job), range(CHECKED_URLS), strict=False)]
+    urls += [url for _, group in blueprint.owners().values() for url in group.unread]
+    wrong = misrouted(blueprint.routes, [url for url in dict.fromkeys(urls) if not is_document(url)])
+    message = f"The patterns send {len(wrong):,} of the URLs checked to no crawler, or to the wrong one."
+    return [Finding(level="warning", kind="patterns", message=message, url=wrong[0])] if wrong else []

@@ -1,0 +1,137 @@
+"""How a crawler comes to its pages (by sitemaps, links or a list), and where it must not go."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from crawler_factory.addresses.normalise import origin_of
+from crawler_factory.algolia.targets import Target
+from crawler_factory.blueprint import Blueprint
+from crawler_factory.job import Job
+from crawler_factory.merge.families import TWINS, UNLISTED
+from crawler_factory.merge.inventory import FoundBy, Inventory
+from crawler_factory.models.pattern import REST, Pattern
+from crawler_factory.pages.links import links_on
+from crawler_factory.routing.actions import Action, actions_of
+from crawler_factory.routing.globs import escape
+from crawler_factory.routing.router import Router
+from crawler_factory.walk.survey import COMPREHENSIVE
+
+MAX_LISTED = 9999
+MAX_TWINS = 2000
+TWINS_A_GLOB = 100
+SITEMAP_FAULTS = ("twin_origin", "relative", "sitemap_fault")
+"""We read such a sitemap, but Algolia may well not."""
+
+
+@dataclass
+class Reach:
+    actions: list[Action]
+    start_urls: list[str]
+    sitemaps: list[str]
+    extra_urls: list[str]
+    hubs: list[Pattern]
+    """Pages to read for their links."""
+    keep_out: list[str]
+    """Globs."""
+
+
+class Reaches:
+    def __init__(self, job: Job, blueprint: Blueprint) -> None:
+        self._job = job
+        self._blueprint = blueprint
+        self._inventory = Inventory.of(job)
+        self.sitemaps_are_faulty = any(gap.kind in SITEMAP_FAULTS for gap in blueprint.gaps)
+
+    def of(self, target: Target) -> Reach:
+        blueprint, groups = self._blueprint, target.category.groups
+        families = {family for group in groups for family in group.families}
+        follows_links = UNLISTED in families or self.sitemaps_are_faulty
+        is_sparse = self.sitemaps_are_faulty or (blueprint.coverage.sitemap_share or 0) < COMPREHENSIVE
+        hubs = []
+        if follows_links:
+            hubs = [root.then(REST) for root in blueprint.roots] if is_sparse else self._listings_for(target)
+        # Today's pages are named where nothing else is sure to lead to them. Links find tomorrow's.
+        named = families if self.sitemaps_are_faulty else families & {UNLISTED}
+        router = Router(target.routes)
+        own = (url for url, _ in self._inventory.urls(self._job, named) if target.takes(router, url))
+        homes = [
+            self._job.session.home or blueprint.site,
+            *(area.root + "/" for area in self._job.session.scope[1:]),
+        ]
+        return Reach(
+            actions=[
+                action
+                for action in actions_of(target.routes)
+                if action.group in {group.id for group in groups}
+            ],
+            start_urls=homes if follows_links else [],
+            sitemaps=sorted({url for family in families for url in blueprint.sitemaps.get(family, [])})[
+                :MAX_LISTED
+            ],
+            extra_urls=list(islice(own, MAX_LISTED)),
+            hubs=hubs,
+            keep_out=self._traps + _exactly([url for url in self.twins if target.takes(router, url)]),
+        )
+
+    @cached_property
+    def twins(self) -> list[str]:
+        listed = (url for url, _ in self._inventory.urls(self._job, {TWINS}))
+        return [*islice(listed, MAX_TWINS), *FoundBy.of(self._job).twins][:MAX_TWINS]
+
+    @cached_property
+    def _traps(self) -> list[str]:
+        return sorted(
+            {_trap_glob(gap.pattern) for gap in self._blueprint.gaps if gap.pattern and gap.kind == "endless"}
+        )
+
+    def _listings_for(self, target: Target) -> list[Pattern]:
+        """The home page, and the listings but for those that were seen to lead elsewhere."""
+        own = {group.id for group in target.category.groups}
+        return self._blueprint.roots + [
+            pattern for pattern, groups in self._leads.items() if groups is None or groups & own
+        ]
+
+    @cached_property
+    def _leads(self) -> dict[Pattern, set[str] | None]:
+        """For each listing's pattern, the groups that its samples link to, if it has samples."""
+        listings = {
+            g.id: g for category, g in self._blueprint.owners().values() if category.content_type == "listing"
+        }
+        leads: dict[Pattern, set[str] | None] = {
+            r.pattern: None for r in self._blueprint.routes if r.group in listings
+        }
+        router = Router(self._blueprint.routes)
+        for url in (url for group in listings.values() for url in group.samples):
+            saved = self._job.pages.saved(url)
+            if saved and saved.page and (route := router.by_page(saved.page)):
+                linked = {each.group for link in links_on(saved.page) for each in router.choices(link)}
+                leads[route.pattern] = (leads.get(route.pattern) or set()) | linked
+        return leads
+
+
+def _exactly(urls: list[str]) -> list[str]:
+    """Globs for these URLs, and not for their twins with or without a slash."""
+    paths = defaultdict(list)
+    for url in urls:
+        paths[origin_of(url)].append(escape(url.removeprefix(origin_of(url))).replace("..", r".\."))
+    batches = (
+        (escape(origin), same[start : start + TWINS_A_GLOB])
+        for origin, same in paths.items()
+        for start in range(0, len(same), TWINS_A_GLOB)
+    )
+    return [origin + (some[0] if len(some) == 1 else "{" + ",".join(some) + "}") for origin, some in batches]
+
+
+def _trap_glob(outline: str) -> str:
+    """In an outline's path a lone star stands for a number, and must not catch the words beside it."""
+    path, mark, query = outline.partition("?")
+    glob = "".join(
+        {"*": "+([0-9])", "**": "**"}.get(piece, escape(piece)) for piece in re.split(r"(\*+)", path)
+    )
+    # The outline has its parameters in order of name. A real URL may have them in any.
+    if "&" in query:
+        query = "&".join("*" for _ in query.split("&"))
+    return glob + escape(mark) + "*".join(map(escape, query.split("*")))

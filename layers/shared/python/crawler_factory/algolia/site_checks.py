@@ -1,0 +1,136 @@
+"""The ways in which crawlers go wrong that can be seen beforehand, from what the discovery saved."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from crawler_factory.addresses.languages import is_version
+from crawler_factory.addresses.normalise import origin_of, path_of
+from crawler_factory.algolia.config import Crawler
+from crawler_factory.algolia.findings import Finding
+from crawler_factory.algolia.reach import MAX_LISTED, MAX_TWINS, SITEMAP_FAULTS, Reaches
+from crawler_factory.blueprint import Blueprint, Category
+from crawler_factory.fetching.robots import Robots
+from crawler_factory.fetching.rules import last_saved_robots
+from crawler_factory.job import Job
+
+ALGOLIA_AGENT = "Algolia Crawler"
+ALGOLIA_ADDRESS = "34.66.202.43"
+
+
+def check_site(
+    job: Job, blueprint: Blueprint, reaches: Reaches, crawlers: list[Crawler]
+) -> Iterator[Finding]:
+    session, gaps = job.session, {gap.kind: gap for gap in reversed(blueprint.gaps)}
+    if origin_of(session.url) != (origin := session.scope[0].origin):
+        yield Finding(
+            level="fixed",
+            kind="redirect",
+            message=f"The address typed redirects, so the patterns name {origin}.",
+        )
+    if fault := next((gaps[kind] for kind in SITEMAP_FAULTS if kind in gaps), None):
+        fits = all(crawler.url_count <= MAX_LISTED for crawler in crawlers)
+        cure = (
+            "The crawlers are given today's URLs, and follow links."
+            if fits
+            else "Mend it: the crawlers must rely on links."
+        )
+        message = f"Algolia may not be able to use a sitemap. {fault.reason} {cure}"
+        yield Finding(level="fixed" if fits else "warning", kind="sitemap", message=message, url=fault.url)
+    if (other := gaps.get("off_site")) and other.count >= blueprint.url_count / 10:
+        yield Finding(
+            level="warning",
+            kind="sitemap_host",
+            message=f"{other.reason} Have it name {origin}.",
+            url=other.url,
+        )
+    if reaches.twins:
+        fits = len(reaches.twins) < MAX_TWINS
+        cure = "The second spellings are excluded." if fits else "Redirect one spelling to the other."
+        message = f"Pages answer both with a trailing slash and without, and would be indexed twice. {cure}"
+        yield Finding(
+            level="fixed" if fits else "warning", kind="slash_twins", message=message, url=reaches.twins[0]
+        )
+    if (twin := gaps.get("twin")) and twin.url and (saved := job.pages.saved(twin.url)):
+        own, named = (_versions(url) for url in (twin.url, saved.facts.canonical or twin.url))
+        if own != named:
+            message = "Pages are not indexed, as their canonical names another version. Is that meant?"
+            yield Finding(level="warning", kind="old_canonical", message=message, url=twin.url)
+    if (dead := gaps.get("dead_page")) and "404" in dead.reason and blueprint.home_client_rendered:
+        message = (
+            "The app's routes answer 404, and Algolia skips those. Have the server answer 200 with the app."
+        )
+        yield Finding(level="warning", kind="app_routes", message=message, url=dead.url)
+    if session.transport != "http" or "blocked" in gaps:
+        message = f"The site refuses plain crawlers. Allow the agent {ALGOLIA_AGENT}, at {ALGOLIA_ADDRESS}."
+        yield Finding(level="warning", kind="bot_wall", message=message)
+    if session.has_credentials:
+        message = (
+            "The site's credentials are not put into the configs. Add them in Algolia, under requestOptions."
+        )
+        yield Finding(level="warning", kind="credentials", message=message)
+    if session.preflight and (delay := session.preflight.crawl_delay or 0) > 1:
+        message = (
+            f"robots.txt asks for {delay:g} s between requests, but Algolia's lowest rate is one a second."
+        )
+        yield Finding(level="warning", kind="crawl_delay", message=message)
+    if blueprint.paused:
+        yield Finding(
+            level="warning", kind="paused", message="The walk is paused, so the site is larger than forecast."
+        )
+
+
+def check_category(job: Job, blueprint: Blueprint, category: Category, crawler: Crawler) -> Iterator[Finding]:
+    def finding(level: str, kind: str, message: str, url: str | None = None) -> Finding:
+        return Finding.model_validate(
+            {"level": level, "kind": kind, "message": message, "url": url, "category": category.name}
+        )
+
+    files = {origin: last_saved_robots(job.store, origin) for origin in map(origin_of, crawler.sample_urls)}
+    rules = {origin: Robots(file, ALGOLIA_AGENT) for origin, file in files.items() if file}
+    closed = [
+        url
+        for url in crawler.sample_urls
+        if origin_of(url) in rules and not rules[origin_of(url)].allows(url)
+    ]
+    if closed:
+        message = f"robots.txt closes pages to Algolia. Add `User-agent: {ALGOLIA_AGENT}` with `Allow: /`."
+        yield finding("blocker" if closed == crawler.sample_urls else "warning", "robots", message, closed[0])
+    saved = [visit.facts for url in crawler.sample_urls if (visit := job.pages.saved(url))]
+    if saved and all(facts.noindex for facts in saved):
+        yield finding(
+            "blocker",
+            "noindex",
+            "Every sampled page is marked noindex. Remove the mark, or exclude it.",
+            saved[0].url,
+        )
+    if crawler.config["ignoreCanonicalTo"]:
+        yield finding(
+            "fixed", "canonical", "Canonicals lead off the site or in a circle, so the crawler ignores them."
+        )
+    if crawler.config["renderJavaScript"]:
+        yield finding("fixed", "rendering", "Pages are built by scripts, so the crawler renders them.")
+    for group in category.groups:
+        for field in group.trial.fields:
+            if group.trial.pages and not field.fill_rate and field.name in group.added_fields:
+                yield finding(
+                    "warning", "empty_field", f"The selector for {field.name} matched nothing in the test."
+                )
+        openings = Counter(str(page.record.get("content"))[:100] for page in group.trial.pages if page.record)
+        if openings.total() >= 3 and len(openings) == 1:
+            message = "The pages' text all starts alike. If that is a menu, add it to the extractor's `drop`."
+            yield finding("warning", "navigation", message, group.trial.pages[0].url)
+    if blueprint.site_type.name == "Docusaurus" and category.layout == "docsearch":
+        records = [page.record for group in category.groups for page in group.trial.pages if page.record]
+        if missing := [
+            name for name in ("docusaurus_tag", "language") if not all(name in each for each in records)
+        ]:
+            yield finding(
+                "warning",
+                "facets",
+                f"Records lack {missing[0]}, so Docusaurus's search box will find nothing. "
+                "Turn on its Algolia theme, then discover again.",
+            )
+
+
+def _versions(url: str) -> list[str]:
+    return list(filter(is_version, path_of(url).split("/")))

@@ -1,0 +1,52 @@
+"""Which crawlers a blueprint calls for: one a selected category, or one for each of its languages."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from crawler_factory.blueprint import DEFAULT_LANGUAGE, Blueprint, Category, Route
+from crawler_factory.job import Job
+from crawler_factory.merge.steps import Grouping
+from crawler_factory.routing.choices import chosen_routes
+from crawler_factory.routing.router import Router
+
+MAX_NAME = 64
+
+
+@dataclass
+class Target:
+    key: str
+    name: str
+    category: Category
+    routes: list[Route]
+    url_count: int
+
+    def takes(self, router: Router, url: str) -> bool:
+        return any(route.group == group.id for route in router.choices(url) for group in self.category.groups)
+
+
+def estimated_counts(job: Job, routes: list[Route]) -> Counter[str]:
+    """URLs by group, from the census: exact for a small site, and as quick for a huge one."""
+    router, counts = Router(routes), Counter[str]()
+    for cell in job.store.must_load(f"{job.results}/grouping", Grouping).census.cells:
+        taken = Counter(route.group for url in cell.sample if (route := router.by_address(url, cell.family)))
+        counts.update({group: round(cell.count * found / len(cell.sample)) for group, found in taken.items()})
+    return counts
+
+
+def targets_of(job: Job, blueprint: Blueprint) -> list[Target]:
+    choice, targets = blueprint.choice, []
+    languages = choice.languages or [DEFAULT_LANGUAGE, *blueprint.path_languages]
+    for language in [None, *languages] if choice.index_per_language else [None]:
+        routes = chosen_routes(blueprint, language)
+        counts = estimated_counts(job, routes) if routes != blueprint.routes else None
+        for category in blueprint.categories:
+            # DocSearch's search box asks one index, and filters it by language.
+            is_split = choice.index_per_language and category.layout != "docsearch"
+            count = (
+                category.url_count if counts is None else sum(counts[group.id] for group in category.groups)
+            )
+            if category.selected and count and is_split == (language is not None):
+                ending = "" if language in (None, DEFAULT_LANGUAGE) else f"_{language}".lower()
+                name = category.index_name[: MAX_NAME - len(ending)] + ending
+                targets.append(Target(category.key + ending, name, category, routes, count))
+    return targets

@@ -1,0 +1,112 @@
+"""Searches the records of the latest local crawl, to give a feel of the result before there is an account."""
+
+import re
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from crawler_factory.crawl.saved import Batch, CrawlState
+from crawler_factory.errors import NotFoundError, UsageError
+from crawler_factory.job import Job
+from crawler_factory.models.base import Model
+
+FORMAT = 1
+QUERY_WORDS = 32
+# Chinese, Japanese and Thai have no spaces, so each of their letters is made a word, invisibly.
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+_GAP = "\u200b"
+_NOT_SEARCHED = {
+    "url",
+    "url_without_anchor",
+    "anchor",
+    "type",
+    "title",
+    "content",
+    "lang",
+    "language",
+    "image",
+}
+_SCHEMA = """
+CREATE VIRTUAL TABLE IF NOT EXISTS records USING fts5(
+    title, details, content, url UNINDEXED, category UNINDEXED,
+    tokenize = 'porter unicode61 remove_diacritics 2'
+);
+CREATE TABLE IF NOT EXISTS batches (name TEXT PRIMARY KEY);
+"""
+
+
+class Hit(Model):
+    url: str
+    title: str
+    category: str
+    snippet: str
+    """Plain text."""
+
+
+def search(job: Job, query: str, cache: Path, limit: int = 10) -> list[Hit]:
+    """Best first, one hit a page. The index in `cache` is only a copy, and may be deleted."""
+    words = [f'"{_spaced(word)}"' for word in re.findall(r"[^\W_]+", query)[:QUERY_WORDS]]
+    if not words:
+        raise UsageError("Give a word or two to search for.")
+    state, name = job.store.documents("crawl", CrawlState).get("latest"), job.session.id
+    if state is None:
+        raise NotFoundError(f"There are no records to search yet. `crawler-factory crawl {name}` makes them.")
+    cache = cache / job.store.ref.tenant
+    cache.mkdir(parents=True, exist_ok=True)
+    file = cache / f"{name}-{state.number}.v{FORMAT}.sqlite"
+    for older in set(cache.glob(f"{name}-*.sqlite")) - {file}:
+        older.unlink(missing_ok=True)
+    with closing(sqlite3.connect(file, timeout=600)) as db:
+        _catch_up(db, job, state.folder)
+        words[-1] += "*"
+        return _hits(db, " ".join(words), limit) or _hits(db, " OR ".join(words), limit)
+
+
+def _catch_up(db: sqlite3.Connection, job: Job, folder: str) -> None:
+    db.executescript(_SCHEMA)
+    with db:
+        known = {name for (name,) in db.execute("SELECT name FROM batches")}
+        for name in job.store.names(folder):
+            if name not in known and db.execute("INSERT OR IGNORE INTO batches VALUES (?)", (name,)).rowcount:
+                batch = job.store.must_load(f"{folder}/{name.removesuffix('.json')}", Batch)
+                rows = (
+                    _row(record, page.url, page.category) for page in batch.pages for record in page.records
+                )
+                db.executemany("INSERT INTO records VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def _row(record: dict[str, Any], page: str, category: str | None) -> tuple[str, ...]:
+    hierarchy = record.get("hierarchy")
+    headings = (
+        [str(each) for each in list(hierarchy.values())[1:] if each] if isinstance(hierarchy, dict) else []
+    )
+    values = (
+        value if isinstance(value, list) else [value]
+        for key, value in record.items()
+        if key not in _NOT_SEARCHED
+    )
+    details = " ".join(each for value in values for each in value if isinstance(each, str))
+    texts = (record.get("title") or " > ".join(headings), details, record.get("content") or "")
+    return (*(_spaced(str(text)) for text in texts), str(record.get("url") or page), category or "")
+
+
+def _spaced(text: str) -> str:
+    return _UNSPACED.sub(rf"{_GAP}\g<0>{_GAP}", text.encode(errors="replace").decode())
+
+
+def _hits(db: sqlite3.Connection, expression: str, limit: int) -> list[Hit]:
+    hits: dict[str, Hit] = {}
+    found = db.execute(
+        "SELECT url, title, category, snippet(records, 2, '', '', '…', 28) FROM records"
+        " WHERE records MATCH ? AND rank MATCH 'bm25(8, 2, 1)' ORDER BY rank",
+        (expression,),
+    )
+    for url, title, category, snippet in found:
+        hit = hits.get(page := url.partition("#")[0])
+        if hit is None and len(hits) == limit:
+            break
+        if hit is None or (hit.url == url and not hit.snippet):  # A heading's own record has no text.
+            text = " ".join(snippet.replace(_GAP, "").split())
+            hits[page] = Hit(url=url, title=title.replace(_GAP, ""), category=category, snippet=text)
+    return list(hits.values())

@@ -1,0 +1,158 @@
+"""Edits to which categories there are, what they are called, and which URLs they have."""
+
+import re
+
+from crawler_factory.addresses.normalise import normalise, origin_of
+from crawler_factory.algolia.targets import estimated_counts
+from crawler_factory.blueprint import DEFAULT_LANGUAGE, INDEX_NAME, Blueprint, Category, Route
+from crawler_factory.classify.naming import index_name
+from crawler_factory.errors import UsageError
+from crawler_factory.job import Job
+from crawler_factory.merge.steps import Grouping
+from crawler_factory.models.pattern import ANY, REST, Pattern, named, segments_of
+from crawler_factory.review.edits import (
+    EVERY_CATEGORY,
+    Approve,
+    Choose,
+    Merge,
+    NameIndex,
+    Rename,
+    Select,
+    Split,
+)
+from crawler_factory.review.extractors import TRIED_ON, relearn, try_again
+from crawler_factory.routing.router import Router
+
+
+def label(blueprint: Blueprint, edit: Select | Approve | Rename | NameIndex) -> str:
+    category = blueprint.category(edit.category)
+    was = category.name
+    match edit:
+        case Select():
+            category.selected = edit.selected
+            return f"{'Selected' if edit.selected else 'Excluded'} {was}"
+        case Approve():
+            category.decided = True
+            return f"Approved {was} as {category.content_type}"
+        case Rename():
+            category.name = _free_name(blueprint, edit.name, category)
+            return f"Renamed {was} to {category.name}"
+        case NameIndex():
+            if not INDEX_NAME.fullmatch(edit.name):
+                raise UsageError("An index name has 1 to 64 of a-z, 0-9, _ and -.")
+            if any(other.index_name == edit.name and other is not category for other in blueprint.categories):
+                raise UsageError(f"Another category has the index {edit.name}. Merge the two to share it.")
+            category.index_name = edit.name
+            return f"Named the index of {was} {edit.name}"
+
+
+def _free_name(blueprint: Blueprint, given: str, owner: Category | None = None) -> str:
+    name = " ".join(given.split())
+    taken = {
+        each.casefold()
+        for other in blueprint.categories
+        if other is not owner
+        for each in (other.name, other.key)
+    }
+    if not name or name.casefold() in {*taken, EVERY_CATEGORY}:
+        raise UsageError(f"The name {name!r} is not free. Choose another.")
+    return name
+
+
+def merge(job: Job, blueprint: Blueprint, edit: Merge) -> str:
+    source, target = blueprint.category(edit.category), blueprint.category(edit.into)
+    if source is target:
+        raise UsageError("A category cannot be merged into itself.")
+    if source.content_type != target.content_type:  # The records of one index need one shape.
+        relearn(job, source, target.content_type)
+    target.groups = sorted(target.groups + source.groups, key=lambda group: -group.url_count)
+    target.decided = True
+    blueprint.categories.remove(source)
+    return f"Merged {source.name} into {target.name}"
+
+
+def split(job: Job, blueprint: Blueprint, edit: Split) -> str:
+    source, name = blueprint.category(edit.category), _free_name(blueprint, edit.name)
+    key = _free_key(blueprint, name)
+    groups, routes = {group.id: group for group in source.groups}, []
+    for route in blueprint.routes:
+        shared = (route.pattern.shared_with(pattern) for pattern in _under(blueprint, edit.path))
+        moved = [
+            route.model_copy(update={"pattern": each, "group": f"{route.group}.{key}"})
+            for each in shared
+            if each
+        ]
+        moved *= route.group in groups
+        routes += moved + [route] * all(each.pattern != route.pattern for each in moved)
+    counts, router = estimated_counts(job, routes), Router(routes)
+    census = job.store.must_load(f"{job.results}/grouping", Grouping).census
+    known = [url for cell in census.cells for url in cell.sample[:40]]
+    new = source.model_copy(update={"key": key, "name": name, "groups": [], "selected": True})
+    for group in source.groups:
+        twin = group.model_copy(deep=True, update={"id": f"{group.id}.{key}"})
+        twin.url_count = min(group.url_count, counts[twin.id])
+        group.url_count -= twin.url_count
+        urls = list(dict.fromkeys(group.samples + group.unread + known))
+        for each in (group, twin):
+            own = [url for url in urls if any(route.group == each.id for route in router.choices(url))]
+            each.samples, each.unread = (
+                [url for url in own if url in twin.samples] or own[:TRIED_ON],
+                own[-40:],
+            )
+        new.groups += [twin] * bool(twin.url_count)
+    if not new.groups:
+        raise UsageError(f"{source.name} has no pages under {edit.path}.")
+    if not source.url_count:
+        raise UsageError(f"All of {source.name} is under {edit.path}. Rename it instead.")
+    new.index_name = index_name(job.session.scope[0], key)
+    kept = {group.id for group in new.groups} | set(blueprint.owners())
+    blueprint.routes = [route for route in routes if route.group in kept]
+    blueprint.categories.insert(blueprint.categories.index(source) + 1, new)
+    for group in (*source.groups, *new.groups):
+        try_again(job, group)
+    source.groups = [
+        group for group in source.groups if group.url_count or _has_route(blueprint.routes, group.id)
+    ]
+    return f"Split {name} from {source.name}"
+
+
+def _has_route(routes: list[Route], group: str) -> bool:
+    return any(route.group == group for route in routes)
+
+
+def _free_key(blueprint: Blueprint, name: str) -> str:
+    stem = re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_")[:24] or "part"
+    taken = [each for category in blueprint.categories for each in (category.key, category.index_name)]
+    keys = (stem + (f"_{number}" if number > 1 else "") for number in range(1, len(taken) + 2))
+    return next(key for key in keys if not any(each == key or each.endswith(f"_{key}") for each in taken))
+
+
+def _under(blueprint: Blueprint, path: str) -> list[Pattern]:
+    """Everything under a path, in every language."""
+    url = normalise(re.sub(r"/\*\*$", "", path.strip()), blueprint.site)
+    if not url:
+        raise UsageError(f"{path!r} is not a path.")
+    origin = origin_of(url)
+    steps = tuple(ANY if segment == ANY else named(segment) for segment in segments_of(url, origin))
+    patterns = [Pattern(origin, (*steps, REST))]
+    for root in blueprint.roots if blueprint.path_languages else ():
+        if root.then(REST).contains(patterns[0]):
+            patterns.insert(0, root.then(named(*blueprint.path_languages), *steps[len(root.steps) :], REST))
+    return patterns
+
+
+def choose(blueprint: Blueprint, edit: Choose) -> str:
+    offered = {
+        "languages": [DEFAULT_LANGUAGE, *blueprint.path_languages],
+        "versions": list(blueprint.version_folders),
+    }
+    changes = edit.model_dump(exclude={"kind"}, exclude_none=True)
+    for what, known in offered.items():
+        if unknown := [each for each in changes.get(what, ()) if each not in known]:
+            raise UsageError(
+                f"The site's paths have no {unknown[0]!r}. Its {what} are: {', '.join(known) or 'none'}."
+            )
+    choice = blueprint.choice = blueprint.choice.model_copy(update=changes)
+    indices = "an index for each language" if choice.index_per_language else "one index with facets"
+    languages, versions = ", ".join(choice.languages), ", ".join(choice.versions)
+    return f"Chose {languages or 'all languages'} and {versions or 'all versions'}, in {indices}"

@@ -1,0 +1,118 @@
+"""The changes that a person can make. `category` is a category's name or key, in any case."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from crawler_factory.blueprint import Blueprint
+from crawler_factory.models.base import Model
+
+Name = Annotated[str, Field(min_length=1, max_length=100)]
+EVERY_CATEGORY = "all"
+
+
+class Select(Model):
+    kind: Literal["select"] = "select"
+    category: Name
+    selected: bool = True
+
+
+class Approve(Model):
+    """A person's decision that an amber category is what we took it for."""
+
+    kind: Literal["approve"] = "approve"
+    category: Name
+
+
+class Rename(Model):
+    kind: Literal["rename"] = "rename"
+    category: Name
+    name: Name
+
+
+class NameIndex(Model):
+    kind: Literal["index"] = "index"
+    category: Name
+    name: Name
+
+
+class Retype(Model):
+    kind: Literal["type"] = "type"
+    category: Name
+    content_type: Name
+
+
+class Merge(Model):
+    kind: Literal["merge"] = "merge"
+    category: Name
+    into: Name
+
+
+class Split(Model):
+    """Makes a new category of the pages under `path`, in which `*` stands for any one segment."""
+
+    kind: Literal["split"] = "split"
+    category: Name
+    path: Annotated[str, Field(min_length=1, max_length=2000)]
+    name: Name
+
+
+class Choose(Model):
+    """An empty list means all of them, and one that is left out stays as it is."""
+
+    kind: Literal["choose"] = "choose"
+    languages: list[Name] | None = None
+    versions: list[Name] | None = None
+    index_per_language: bool | None = None
+
+
+class SetField(Model):
+    """Switches a field on or off, or with a selector adds it. `category` may be `all`."""
+
+    kind: Literal["field"] = "field"
+    category: Name
+    name: Name
+    on: bool = True
+    selector: Annotated[str, Field(max_length=1000)] | None = None
+    attribute: Name | None = None
+
+
+class SetExtractor(Model):
+    """With no source, goes back to the learnt one. `group` is needed if the category has several."""
+
+    kind: Literal["extractor"] = "extractor"
+    category: Name
+    group: Name | None = None
+    source: Annotated[str, Field(max_length=200_000)] | None = None
+
+
+class Retest(Model):
+    """Fetches the pages anew: those given, or else the category's own samples."""
+
+    kind: Literal["test"] = "test"
+    category: Name
+    urls: Annotated[list[str], Field(max_length=5)] = []
+
+
+class Replace(Model):
+    """An import."""
+
+    kind: Literal["import"] = "import"
+    blueprint: Blueprint
+
+
+Edit = Annotated[
+    Select
+    | Approve
+    | Rename
+    | NameIndex
+    | Retype
+    | Merge
+    | Split
+    | Choose
+    | SetField
+    | SetExtractor
+    | Retest,
+    Field(discriminator="kind"),
+]
+STORED_EDIT: TypeAdapter[Edit | Replace] = TypeAdapter(Edit | Replace)
