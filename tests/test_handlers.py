@@ -5,13 +5,11 @@ from dataclasses import dataclass
 
 import pytest
 
-from crawler_factory.algolia.config import Crawler
 from crawler_factory.errors import CrawlerFactoryError
 from crawler_factory.job import Job
 from crawler_factory.models.session import Options
 from crawler_factory.state.blueprints import latest_blueprint
 from crawler_factory.summary import summary_of
-from functions.build.handler import handler as build
 from functions.classify.handler import handler as classify
 from functions.probe.handler import handler as probe
 from functions.walker.handler import handler as walker
@@ -56,11 +54,9 @@ def test_the_handlers_give_the_local_runners_blueprint_even_when_called_twice(cl
         for index in range(call(classify, step="plan_groups")["result"]):
             call(classify, step="learn_group", index=index)
         assert call(classify, step="write_blueprint")["stage"] == "done"
-        configs = [job.store.must_load(name, Crawler).model_dump() for name in call(build)["configs"]]
         summary = summary_of(latest_blueprint(job.store), job.session).model_dump(mode="json")
     local = cli.discover(site)
     assert summary | {"session": local["session"]} == local
-    assert configs == cli.json("build", local["session"], "--dry-run")
 
 
 def test_a_session_that_was_not_typed_here_cannot_reach_a_private_address(serve):

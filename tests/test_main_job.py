@@ -55,7 +55,16 @@ def test_the_editor_files_hold_the_same_configs_and_edits_are_never_overwritten(
 
 def test_the_demo_shows_evidence_and_what_to_run_next(cli):
     shown = cli("demo").stdout
-    for expected in ("Products", "/shop/*", "green", "declares schema.org Product", "FT-10", "--dry-run"):
+    for expected in (
+        "Products",
+        "/shop/*",
+        "green",
+        "declares schema.org Product",
+        "FT-10",
+        "--dry-run",
+        "stand-in",
+        "finds Smoked Souchong",
+    ):
         assert expected in shown
 
 

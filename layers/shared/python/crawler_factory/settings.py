@@ -27,6 +27,11 @@ class Settings(Model):
     """An OpenAI-compatible endpoint, up to and including /v1."""
     model_key: SecretStr | None = None
     model_seconds: PositiveFloat = 20
+    algolia_url: HttpUrl | None = None
+    """A stand-in that takes the calls to both of Algolia's APIs."""
+    mirror_app_id: str | None = None
+    """The operator's own Algolia application, to which sessions, blueprints and tenants are copied."""
+    mirror_api_key: SecretStr | None = None
 
     @field_validator("allow_networks", mode="before")
     @classmethod

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from crawler_factory.cli import review_commands
+from crawler_factory.cli import crawler_commands, review_commands
 
 app = typer.Typer(
     help="Type a domain; get a tested Algolia crawler and index for each kind of content on the site.",
@@ -16,6 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(review_commands.app, name="review")
+app.add_typer(crawler_commands.app, name="crawlers")
 
 
 def _above_zero(value: float | None) -> float | None:
@@ -186,11 +187,15 @@ def build(
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where --dry-run writes.")] = Path("crawlers"),
     plan: Annotated[str, typer.Option(help="Your Algolia plan: build, grow or premium.")] = "build",
     schedule: Annotated[str, typer.Option(help="daily, weekly, monthly or none.")] = "weekly",
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Discard edits made at Algolia.")] = False,
 ) -> None:
     """Create an Algolia crawler and index for each selected category."""
-    from crawler_factory.cli.building import build
+    from crawler_factory.cli.building import create_crawlers, write_configs
 
-    build(session, dry_run=dry_run, yes=yes, as_json=json, out=out, plan=plan, schedule=schedule)
+    if dry_run:
+        write_configs(session, as_json=json, out=out, plan=plan, schedule=schedule)
+    else:
+        create_crawlers(session, yes=yes, as_json=json, plan=plan, schedule=schedule, overwrite=overwrite)
 
 
 @app.command()

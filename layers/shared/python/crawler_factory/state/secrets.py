@@ -1,6 +1,7 @@
 """The port for secrets, which are kept apart from everything that is listed, shown or copied."""
 
 import os
+import tempfile
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -8,7 +9,7 @@ from crawler_factory.errors import StorageError
 
 
 class Secrets(Protocol):
-    """Each is written once, under a key that starts with its tenant."""
+    """Each is written whole, under a key that starts with its tenant. A later value replaces it."""
 
     def put(self, key: str, value: str) -> None: ...
 
@@ -26,10 +27,12 @@ class FileSecrets:
         try:
             self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
             path.parent.mkdir(parents=True, exist_ok=True)
-            with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+            descriptor, draft = tempfile.mkstemp(prefix=".", dir=path.parent)  # Its mode is 0600.
+            with os.fdopen(descriptor, "wb") as file:
                 file.write(value.encode())
                 file.flush()
                 os.fsync(file.fileno())
+            Path(draft).replace(path)
         except OSError as error:
             raise StorageError(self._root, error.strerror) from error
 
@@ -49,7 +52,10 @@ class ManagedSecrets:
         self._client = client
 
     def put(self, key: str, value: str) -> None:
-        self._client.create_secret(Name=self.PREFIX + key, SecretString=value)
+        try:
+            self._client.create_secret(Name=self.PREFIX + key, SecretString=value)
+        except self._client.exceptions.ResourceExistsException:
+            self._client.put_secret_value(SecretId=self.PREFIX + key, SecretString=value)
 
     def get(self, key: str) -> str | None:
         try:

@@ -1,0 +1,179 @@
+"""From a reviewed blueprint to one crawler and one index for each category. It starts no crawl."""
+
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from crawler_factory.algolia.account import Account
+from crawler_factory.algolia.account_checks import AccountSurvey, Step
+from crawler_factory.algolia.crawler_api import CrawlerApi
+from crawler_factory.algolia.faults import AlgoliaError, redacted
+from crawler_factory.algolia.ledger import Ledger, MadeForSite
+from crawler_factory.algolia.preview import Crawler, Finding, Preview, preview
+from crawler_factory.algolia.proving import Proof, prove
+from crawler_factory.algolia.search_api import SearchApi
+from crawler_factory.algolia.snippet import KEY_PLACEHOLDER, snippet_of
+from crawler_factory.algolia.writing import Writer
+from crawler_factory.errors import CrawlerFactoryError
+from crawler_factory.job import Job
+from crawler_factory.models.base import Model
+
+SAVED_AS = "build"
+
+
+class BuildPlan(Model):
+    """What a person says yes to."""
+
+    app_id: str
+    blueprint_version: int
+    steps: list[Step]
+    findings: list[Finding]
+    forecast: list[str]
+
+    @property
+    def blockers(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.level == "blocker"]
+
+
+class BuiltCrawler(Step):
+    id: str
+    key: str
+    config: dict[str, Any]
+    proofs: list[Proof]
+
+    @property
+    def proved(self) -> bool:
+        """Whether Algolia's own test made records from at least one page."""
+        return any(proof.algolia.record_count for proof in self.proofs)
+
+
+class BuildResult(Model):
+    format: Literal[1] = 1
+    app_id: str
+    blueprint_version: int
+    built_at: datetime
+    crawlers: list[BuiltCrawler]
+    findings: list[Finding]
+    search_key: str | None
+    """Made to be published: it can only search these indices."""
+    snippet: str
+
+
+class BuildRefusedError(CrawlerFactoryError):
+    def __init__(self, blockers: list[Finding]) -> None:
+        super().__init__(
+            "\n".join(
+                [
+                    "Nothing was built:",
+                    *(f"- {each.category or 'The site'}: {each.message}" for each in blockers),
+                ]
+            )
+        )
+        self.blockers = blockers
+
+
+def plan_build(
+    job: Job, account: Account, *, plan: str = "build", schedule: str | None = None, overwrite: bool = False
+) -> BuildPlan:
+    """Checks the site and the account, and writes nothing."""
+    wanted = preview(job, app_id=account.app_id, plan=plan, schedule=schedule)
+    made = _ledger(job, account).site(job.session.scope[0].root)
+    with CrawlerApi(account) as api:
+        return _plan(job, account, api, made, wanted, plan, overwrite)
+
+
+def build(
+    job: Job,
+    account: Account,
+    *,
+    blueprint_version: int | None = None,
+    plan: str = "build",
+    schedule: str | None = None,
+    overwrite: bool = False,
+) -> BuildResult:
+    """To be called only after a person's yes, with the `blueprint_version` that they were shown.
+
+    `overwrite` discards edits that were made at Algolia to our own crawlers and indices.
+    """
+    wanted = preview(job, app_id=account.app_id, plan=plan, schedule=schedule)
+    if blueprint_version not in (None, wanted.blueprint_version):
+        raise CrawlerFactoryError("The blueprint has changed since this build was agreed to. Look again.")
+    ledger, search = _ledger(job, account), SearchApi.of(account)
+    with CrawlerApi(account) as api:
+        with ledger.turn():
+            made = ledger.site(job.session.scope[0].root)
+            agreed = _plan(job, account, api, made, wanted, plan, overwrite)
+            if agreed.blockers:
+                raise BuildRefusedError(agreed.blockers)
+            writer, ids = Writer(api, search, ledger, made, job.session.id, overwrite), []
+            for crawler in wanted.crawlers:
+                writer.write_index(crawler)
+                ids.append(writer.write_crawler(crawler))
+            key = _search_key(search, made, wanted.crawlers, agreed.findings)
+        built = [
+            BuiltCrawler(
+                **step.model_dump(),
+                id=id,
+                key=crawler.key,
+                config=redacted(crawler.config),
+                proofs=prove(job, api, id, crawler),
+            )
+            for crawler, step, id in zip(wanted.crawlers, agreed.steps, ids, strict=True)
+        ]
+    result = BuildResult(
+        app_id=account.app_id,
+        blueprint_version=wanted.blueprint_version,
+        built_at=datetime.now(UTC),
+        crawlers=built,
+        findings=agreed.findings,
+        search_key=key,
+        snippet=snippet_of(account.app_id, key or KEY_PLACEHOLDER, wanted.crawlers),
+    )
+    job.store.save(SAVED_AS, result)
+    return result
+
+
+def last_build(job: Job) -> BuildResult | None:
+    return job.store.load(SAVED_AS, BuildResult)
+
+
+def _ledger(job: Job, account: Account) -> Ledger:
+    return Ledger(job.ports, job.store.ref.tenant, account.app_id)
+
+
+def _plan(
+    job: Job,
+    account: Account,
+    api: CrawlerApi,
+    made: MadeForSite,
+    wanted: Preview,
+    plan: str,
+    overwrite: bool,
+) -> BuildPlan:
+    if not wanted.crawlers:
+        raise CrawlerFactoryError("No category is selected, so there is no crawler to build.")
+    survey = AccountSurvey(api, SearchApi.of(account), made, wanted.crawlers)
+    survey.check_domains([area.origin for area in job.session.scope])
+    survey.check_allowance(plan)
+    survey.check_leftovers()
+    steps = [survey.step(crawler, overwrite=overwrite) for crawler in wanted.crawlers]
+    return BuildPlan(
+        app_id=account.app_id,
+        blueprint_version=wanted.blueprint_version,
+        steps=steps,
+        findings=wanted.findings + survey.findings,
+        forecast=wanted.forecast.in_words(),
+    )
+
+
+def _search_key(
+    search: SearchApi, made: MadeForSite, crawlers: list[Crawler], findings: list[Finding]
+) -> str | None:
+    try:
+        label = f"Crawler Factory: search {made.site} ({made.mark})"
+        return search.search_key(label, [crawler.name for crawler in crawlers])
+    except AlgoliaError as error:
+        if error.status != 403:
+            raise
+        message = f"Only an admin key can make keys. Make a search-only one, and replace {KEY_PLACEHOLDER}."
+        findings.append(Finding(level="warning", kind="search_key", message=message))
+        return None

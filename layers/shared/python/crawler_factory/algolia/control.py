@@ -1,0 +1,196 @@
+"""Run control for every crawler of an account, whoever made it. A crawler is named by its id or its name."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from typing import Any, Literal, Self
+
+from crawler_factory.algolia.account import Account
+from crawler_factory.algolia.crawler_api import CrawlerApi, last_start
+from crawler_factory.algolia.faults import AlgoliaError, redacted
+from crawler_factory.algolia.ledger import Ledger
+from crawler_factory.algolia.proving import Extracted, tested_by_algolia
+from crawler_factory.algolia.run_state import (
+    CrawlerPage,
+    CrawlerStatus,
+    CrawlLog,
+    Outcome,
+    State,
+    UrlCount,
+    log_of,
+    state_of,
+    url_count_of,
+)
+from crawler_factory.algolia.search_api import SearchApi
+from crawler_factory.errors import CrawlerFactoryError, NotFoundError, UsageError
+from crawler_factory.job import Ports
+
+CALLS_AT_ONCE = 8
+Action = Literal["crawl", "pause", "resume", "stop", "recrawl", "retry-failed"]
+
+
+class RunControl:
+    """Made for one request or command: it lists the account once."""
+
+    def __init__(self, ports: Ports, tenant: str, account: Account) -> None:
+        self._api, self._search = CrawlerApi(account), SearchApi.of(account)
+        self._ledger = Ledger(ports, tenant, account.app_id)
+
+    def page(
+        self, page: int = 1, per_page: int = 20, *, name: str = "", state: State | None = None
+    ) -> CrawlerPage:
+        """A state costs a call a crawler, so only this page's are read, unless filtering by `state`."""
+        if page < 1 or not 1 <= per_page <= 100:
+            raise UsageError("Pages count from 1, and hold 1 to 100 crawlers.")
+        found = [crawler for crawler in self._listed if name.lower() in crawler.name.lower()]
+        if state:
+            found = [crawler for crawler in self._with_states(found) if crawler.state == state]
+        shown = found[(page - 1) * per_page : page * per_page]
+        crawlers = shown if state else self._with_states(shown)
+        return CrawlerPage(crawlers=crawlers, page=page, per_page=per_page, total=len(found))
+
+    def status(self, crawler: str) -> CrawlerStatus:
+        return self._with_state(self._find(crawler))
+
+    def act(self, action: Action, crawlers: Sequence[str]) -> list[Outcome]:
+        """One crawler's failure does not stop the others."""
+        return self._each(crawlers, lambda crawler: self._act(action, crawler.id), CALLS_AT_ONCE)
+
+    def confirmation(self, crawlers: Sequence[str]) -> str:
+        """What must be typed to delete these."""
+        return self._find(crawlers[0]).name if len(crawlers) == 1 else f"delete {len(crawlers)} crawlers"
+
+    def delete(self, crawlers: Sequence[str], typed: str, *, with_indices: bool = False) -> list[Outcome]:
+        if typed.strip() != (expected := self.confirmation(crawlers)):
+            raise UsageError(f"Nothing was deleted. To confirm, type: {expected}")
+
+        def delete(crawler: CrawlerStatus) -> str:
+            if not crawler.site and len(crawlers) > 1:
+                raise CrawlerFactoryError("It was not made here, so delete it alone, by typing its name.")
+            self._api.delete(crawler.id)
+            return self._forget(crawler, with_indices)
+
+        with self._ledger.turn():
+            return self._each(crawlers, delete, 1)
+
+    def url_stats(self, crawler: str) -> list[UrlCount]:
+        return [url_count_of(row) for row in self._api.url_stats(self._find(crawler).id)]
+
+    def logs(self, crawler: str, limit: int = 10) -> list[CrawlLog]:
+        return [log_of(run) for run in self._api.runs(self._find(crawler).id, limit)]
+
+    def log_file(self, crawler: str, log: str) -> str:
+        return self._api.run_file(self._find(crawler).id, log)
+
+    def config(self, crawler: str) -> dict[str, Any]:
+        return redacted(self._api.get(self._find(crawler).id, with_config=True)["config"])
+
+    def test(self, crawler: str, url: str) -> Extracted:
+        return tested_by_algolia(self._api, self._find(crawler).id, url)
+
+    def set_schedule(self, crawler: str, schedule: str) -> None:
+        """A later build treats it as an edit made at Algolia, and keeps it."""
+        self._api.change_config(self._find(crawler).id, {"schedule": schedule})
+
+    def _act(self, action: Action, id: str) -> str:
+        if action == "resume":
+            self._api.resume(id)
+            return "Resumed: an interrupted crawl goes on, and otherwise it waits for its schedule."
+        if action in ("pause", "stop"):
+            self._api.pause(id)
+            return (
+                "Paused."
+                if action == "pause"
+                else "Algolia has no stop, so it is paused. The records stay as they were, the schedule is "
+                "suspended, and the next crawl may go on from here."
+            )
+        live = self._api.get(id)
+        if state_of(live) == "running":
+            return "It is already crawling."
+        if live.get("blocked"):
+            if action != "recrawl":
+                raise CrawlerFactoryError(
+                    f"It is blocked: {live.get('blockingError')} A re-crawl discards the blocked crawl."
+                )
+            self._api.cancel(id, live["blockingTaskId"])
+        if action != "retry-failed":
+            self._api.reindex(id)
+            return "Crawling."
+        if not (failed := sum(row.count for row in self.url_stats(id) if row.status == "failed")):
+            return "No URL has failed, so no crawl was started."
+        self._api.reindex(id)
+        return f"Algolia counts failed URLs ({failed:,}) but does not list them, so all are being crawled."
+
+    def _forget(self, crawler: CrawlerStatus, with_index: bool) -> str:
+        message = "Deleted. We left its index alone."
+        if crawler.site:
+            made = self._ledger.site(crawler.site)
+            names = [each.name for each in made.crawlers.values() if each.id == crawler.id]
+            made.crawlers = {key: each for key, each in made.crawlers.items() if each.id != crawler.id}
+            for index in made.indices.keys() & names if with_index else ():
+                self._search.delete_index(index)
+                del made.indices[index]
+                message = "Deleted, with its index."
+            self._ledger.save(made)
+        return message
+
+    @cached_property
+    def _listed(self) -> list[CrawlerStatus]:
+        ours: dict[str | None, dict[str, Any]] = {
+            made.id: {
+                "source": "factory",
+                "site": site.site,
+                "session": made.session,
+                "category": made.category,
+            }
+            for site in self._ledger.sites()
+            for made in site.crawlers.values()
+        }
+        return [
+            CrawlerStatus(id=each["id"], name=each["name"], **ours.get(each["id"], {}))
+            for each in sorted(self._api.crawlers(), key=lambda each: (each["name"], each["id"]))
+        ]
+
+    def _find(self, crawler: str) -> CrawlerStatus:
+        found = [each for each in self._listed if crawler in (each.id, each.name)]
+        if not found:
+            raise NotFoundError(f"There is no crawler {crawler[:80]!r} in this application.")
+        if len(found) > 1:
+            raise UsageError(f"Several are named {crawler}. Give an id: {', '.join(c.id for c in found)}.")
+        return found[0]
+
+    def _with_states(self, crawlers: list[CrawlerStatus]) -> list[CrawlerStatus]:
+        with ThreadPoolExecutor(CALLS_AT_ONCE) as pool:
+            return list(pool.map(self._with_state, crawlers))
+
+    def _with_state(self, crawler: CrawlerStatus) -> CrawlerStatus:
+        try:
+            live = self._api.get(crawler.id)
+        except AlgoliaError as error:  # A listed crawler can answer 403.
+            return crawler.model_copy(update={"problem": str(error)})
+        read = {
+            "state": state_of(live),
+            "problem": live.get("blockingError"),
+            "last_started": last_start(live),
+            "last_ended": live.get("lastReindexEndedAt"),
+        }
+        return CrawlerStatus.model_validate(crawler.model_dump() | read)
+
+    def _each(
+        self, crawlers: Sequence[str], do: Callable[[CrawlerStatus], str], at_once: int
+    ) -> list[Outcome]:
+        def attempt(crawler: str) -> Outcome:
+            try:
+                return Outcome(crawler=crawler, ok=True, message=do(self._find(crawler)))
+            except CrawlerFactoryError as error:
+                return Outcome(crawler=crawler, ok=False, message=str(error))
+
+        _ = self._listed  # Once, before the threads, and refused keys fail the whole call.
+        with ThreadPoolExecutor(at_once) as pool:
+            return list(pool.map(attempt, dict.fromkeys(crawlers)))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._api.__exit__()

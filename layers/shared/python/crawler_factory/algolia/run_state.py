@@ -1,0 +1,84 @@
+"""What run control tells about a crawler."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from crawler_factory.algolia.crawler_api import last_start
+from crawler_factory.models.base import Model
+
+State = Literal["idle", "running", "paused", "failed", "done", "unknown"]
+
+
+class CrawlerStatus(Model):
+    id: str
+    name: str
+    source: Literal["factory", "manual"] = "manual"
+    site: str | None = None
+    session: str | None = None
+    category: str | None = None
+    state: State = "unknown"
+    problem: str | None = None
+    last_started: datetime | None = None
+    last_ended: datetime | None = None
+
+
+class CrawlerPage(Model):
+    crawlers: list[CrawlerStatus]
+    page: int
+    per_page: int
+    total: int
+
+
+class Outcome(Model):
+    crawler: str
+    """As it was asked for: an id or a name."""
+    ok: bool
+    message: str
+
+
+class UrlCount(Model):
+    status: str
+    reason: str
+    in_words: str
+    count: int
+
+
+class CrawlLog(Model):
+    id: str
+    started: datetime | None
+    ended: datetime | None
+    done: int
+    skipped: int
+    failed: int
+
+
+def state_of(crawler: dict[str, Any]) -> State:
+    """Algolia's `running` means only "not paused"."""
+    if crawler.get("blocked"):
+        return "failed"
+    if not last_start(crawler) and not crawler.get("reindexing"):
+        return "idle"
+    if not crawler.get("running"):
+        return "paused"
+    return "running" if crawler.get("reindexing") else "done"
+
+
+def url_count_of(row: dict[str, Any]) -> UrlCount:
+    reason = row.get("reason") or ""
+    return UrlCount(
+        status=row["status"].lower(),
+        reason=reason,
+        in_words=row.get("readable") or reason,
+        count=row.get("count", row.get("nbUrls", 0)),
+    )
+
+
+def log_of(run: dict[str, Any]) -> CrawlLog:
+    return CrawlLog(
+        id=run["id"],
+        started=run.get("crawlStartedAt"),
+        ended=run.get("crawlCompletedAt"),
+        done=run.get("urlsDone") or 0,
+        skipped=run.get("urlsSkipped") or 0,
+        failed=run.get("urlsFailed") or 0,
+    )
