@@ -41,6 +41,7 @@ def test_add_keeps_what_was_there_and_scan_is_ordered(ports, monkeypatch):
     ports.table.add("other", {"b-3": "z"})
     assert [row[:2] for row in ports.table.scan("p", "b-")] == [("b-1", "y"), ("b-10", "y"), ("b-2", "x")]
     assert len(list(ports.table.scan("p"))) == 4
+    assert [row.key for row in ports.table.scan("p", start="b-10")] == ["b-10", "b-2"]
 
 
 def test_blobs_are_read_whole_or_by_range(ports):

@@ -13,12 +13,13 @@ from pydantic import ValidationError
 from crawler_factory.addresses.normalise import origin_of
 from crawler_factory.addresses.scope import Scope
 from crawler_factory.addresses.typed import parse_typed
-from crawler_factory.errors import NotFoundError, StorageError, UsageError
+from crawler_factory.errors import ConflictError, NotFoundError, StorageError, UsageError
 from crawler_factory.fetching.credentials import Credentials
 from crawler_factory.fetching.guard import Guard
 from crawler_factory.fetching.limits import Limits
 from crawler_factory.language_model import LanguageModel
 from crawler_factory.models.session import Options, Session, SessionRef, Stage
+from crawler_factory.models.shard import digest
 from crawler_factory.state.ports import Blobs, Presence, Table
 from crawler_factory.state.secrets import Secrets
 from crawler_factory.state.store import SessionStore, sessions_of
@@ -66,17 +67,19 @@ class Job:
         *,
         at_keyboard: bool = False,
         headers: Mapping[str, str] = {},
+        key: str | None = None,
     ) -> Self:
         """Save a new session. Only someone `at_keyboard` on this machine may name a private origin.
 
         `headers` are the owner's credentials, as `parse_credentials` gives them.
+        With the same `key`, starting again gives the first session.
         """
         if headers and not ports.secrets:
             raise UsageError("Credentials cannot be given here: there is nowhere to keep a secret.")
         typed = parse_typed(address)
         while True:
             session = Session(
-                id=secrets.token_hex(4),
+                id=digest(key)[:16] if key else secrets.token_hex(4),
                 url=typed.url,
                 scheme_typed=typed.scheme_typed,
                 trusted_origin=origin_of(typed.url) if at_keyboard and typed.names_a_machine else None,
@@ -84,7 +87,10 @@ class Job:
                 created_at=datetime.now(UTC),
                 options=options,
             )
-            if not sessions_of(ports.table, tenant).add({session.id: session}):
+            first = sessions_of(ports.table, tenant).add({session.id: session}).get(session.id)
+            if key and first and (first.url, first.options) != (session.url, options):
+                raise ConflictError("This Idempotency-Key was used for another request.")
+            if key or not first:
                 break
         job = cls(ports, tenant, session.id)
         if headers and ports.secrets:

@@ -38,6 +38,11 @@ class Settings(Model):
     def _split_at_commas(cls, value: object) -> object:
         return value.replace(",", " ").split() if isinstance(value, str) else value
 
+    @property
+    def cache(self) -> Path:
+        """For what can be made again. No tenant's name starts with an underscore."""
+        return self.home.expanduser() / "_cache"
+
     @classmethod
     def from_environment(cls) -> "Settings":
         given = {name: value for name in cls.model_fields if (value := os.environ.get(PREFIX + name.upper()))}

@@ -54,9 +54,7 @@ def create_crawlers(
 
 def print_proofs(result: BuildResult) -> None:
     for crawler in result.crawlers:
-        print(
-            f"{crawler.name}: {'built' if crawler.proved else 'built, but its test gave no records'}"
-        )
+        print(f"{crawler.name}: {'built' if crawler.proved else 'built, but its test gave no records'}")
         for proof in crawler.proofs:
             differences = f"; they differ in {', '.join(proof.differing_fields)}" * bool(
                 proof.differing_fields

@@ -127,11 +127,15 @@ def resume(session: SessionId, yes: Yes = False, json: Json = False) -> None:
 
 
 @app.command()
-def replay(session: SessionId, json: Json = False) -> None:
+def replay(
+    session: SessionId,
+    shards: Annotated[list[str] | None, typer.Argument(help="Their ids. By default, all.")] = None,
+    json: Json = False,
+) -> None:
     """Try a session's failed shards again, and only those."""
     from crawler_factory.cli.discovering import replay
 
-    replay(session, as_json=json)
+    replay(session, shards or [], as_json=json)
 
 
 @app.command()
@@ -196,6 +200,16 @@ def build(
         write_configs(session, as_json=json, out=out, plan=plan, schedule=schedule)
     else:
         create_crawlers(session, yes=yes, as_json=json, plan=plan, schedule=schedule, overwrite=overwrite)
+
+
+@app.command()
+def serve(
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")] = 8480,
+) -> None:
+    """Serve the HTTP API to this machine."""
+    from crawler_factory.cli.serving import serve
+
+    serve(port)
 
 
 @app.command()

@@ -7,6 +7,7 @@ from typing import Any
 
 import typer
 
+from crawler_factory import lifecycle
 from crawler_factory.cli.exits import Exit
 from crawler_factory.cli.opening import open_job, open_ports, sync_mirror
 from crawler_factory.cli.terminal import Terminal
@@ -16,11 +17,9 @@ from crawler_factory.fetching.credentials import parse_credentials
 from crawler_factory.job import Job
 from crawler_factory.local.ports import TENANT
 from crawler_factory.local.runner import run
-from crawler_factory.local.turns import is_running
 from crawler_factory.merge.inventory import Inventory
 from crawler_factory.models.gap import fold_gaps
 from crawler_factory.models.session import DEFAULT_RATE, Options
-from crawler_factory.walk.leases import failed_shards, walk_again
 from crawler_factory.walk.seeds import read_seed_file, save_seeds
 
 
@@ -52,23 +51,17 @@ def resume(session: str, *, yes: bool, as_json: bool) -> None:
         raise typer.Exit(carry_out(job, yes=yes or job.session.options.job == "map", as_json=as_json))
 
 
-def replay(session: str, *, as_json: bool) -> None:
+def replay(session: str, shards: list[str], *, as_json: bool) -> None:
     with open_job(session) as job:
-        if is_running(job) or job.session.stage != "done":
-            raise CrawlerFactoryError(
-                f"Session {session} is not finished. `crawler-factory resume {session}` goes on."
-            )
-        failed = failed_shards(job)
+        failed = lifecycle.replay(job, shards)
         say(f"Trying {counted(len(failed), 'failed shard')} again." if failed else "No shard has failed.")
-        if failed:
-            say(*gap_lines(fold_gaps(gap for shard in failed for gap in shard.gaps)))
-            walk_again(job, failed)
-        raise typer.Exit(carry_out(job, yes=True, as_json=as_json))
+        say(*gap_lines(fold_gaps(gap for shard in failed for gap in shard.gaps)))
+        raise typer.Exit(carry_out(job, yes=True, as_json=as_json, resume=False))
 
 
-def carry_out(job: Job, *, yes: bool, as_json: bool) -> Exit:
+def carry_out(job: Job, *, yes: bool, as_json: bool, resume: bool = True) -> Exit:
     """Take the session as far as it goes, and print its result."""
-    run_here(job, yes=yes)
+    run_here(job, yes=yes, resume=resume)
     if job.session.status == "cancelled":
         say("Cancelled.")
         return Exit.FAILED
@@ -85,10 +78,10 @@ def carry_out(job: Job, *, yes: bool, as_json: bool) -> Exit:
     return Exit.INCOMPLETE if any(gap.incomplete for gap in inventory.gaps) else Exit.DONE
 
 
-def run_here(job: Job, *, yes: bool) -> None:
+def run_here(job: Job, *, yes: bool, resume: bool = True) -> None:
     how_to_resume = f"Go on with: crawler-factory resume {job.session.id}"
     try:
-        run(job, Terminal(asks=not yes))
+        run(job, Terminal(asks=not yes), resume=resume)
     except (KeyboardInterrupt, typer.Abort):
         say("", f"Stopped, with progress saved. {how_to_resume}")
         raise KeyboardInterrupt from None

@@ -1,17 +1,12 @@
 """`sessions` and `urls`."""
 
 import sys
-from collections.abc import Iterator
-from typing import Any
 
-from crawler_factory.addresses.kinds import is_document
 from crawler_factory.cli.opening import open_job, open_ports
 from crawler_factory.cli.text import print_json, print_json_lines, say
 from crawler_factory.job import Job, Ports
 from crawler_factory.local.ports import TENANT
 from crawler_factory.local.turns import is_running
-from crawler_factory.merge.families import TWINS
-from crawler_factory.merge.inventory import FoundBy, Inventory
 from crawler_factory.models.session import Session
 from crawler_factory.state.store import sessions_of
 
@@ -48,38 +43,10 @@ def _status(ports: Ports, session: Session) -> str:
 
 
 def list_urls(session: str, *, as_json: bool) -> None:
-    rows = _url_rows(open_job(session))
+    from crawler_factory.url_rows import url_rows
+
+    rows = (row for _, row in url_rows(open_job(session)))
     if as_json:
         print_json_lines(rows)
     else:
         sys.stdout.writelines(f"{row['url']}\t{row['category'] or ''}\n" for row in rows)
-
-
-def _url_rows(job: Job) -> Iterator[dict[str, Any]]:
-    from crawler_factory.routing.router import Router
-    from crawler_factory.state.blueprints import latest_blueprint
-
-    inventory = Inventory.of(job)
-    blueprint = latest_blueprint(job.store) if job.session.blueprint_version else None
-    router = Router(blueprint.routes if blueprint else [])
-    labels = {
-        name: {
-            "category": category.name,
-            "content_type": category.content_type,
-            "confidence": group.verdict.confidence,
-        }
-        for name, (category, group) in (blueprint.owners() if blueprint else {}).items()
-    }
-    unlabelled = dict.fromkeys(("category", "content_type", "confidence"))
-    found_by = FoundBy.of(job)
-    menu = {link.url: {"menu": link.model_dump(exclude={"url"})} for link in reversed(found_by.menu)}
-    for url, family in inventory.urls(job):
-        route = None if family == TWINS else router.by_address(url, family)
-        label = labels[route.group] if route else unlabelled
-        yield {
-            "url": url,
-            **label,
-            "document": not route and is_document(url),
-            "found_by": found_by.sources(url, family),
-            **menu.get(url, {}),
-        }

@@ -7,7 +7,7 @@ from crawler_factory.settings import Settings
 
 
 def print_hits(session: str, query: str, *, as_json: bool, limit: int) -> None:
-    hits = search(open_job(session), query, Settings.from_environment().home.expanduser() / "_search", limit)
+    hits = search(open_job(session), query, Settings.from_environment().cache, limit)
     if as_json:
         return print_json([hit.model_dump() for hit in hits])
     for hit in hits:

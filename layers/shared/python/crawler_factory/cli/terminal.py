@@ -58,7 +58,7 @@ class Terminal:
         if job.session.options.job == "discover":
             say(f"Session {job.session.id}: {job.session.scope[0].root}/", *_report_lines(report), "")
         if not (self.asks and sys.stdin.isatty()):
-            return confirm(job, NEVER, subdomains=_chosen(wanted, report))
+            return confirm(job, NEVER, subdomains=wanted)
         example = report.sections[0] if report.sections else "/docs"
         while job.session.stage == "confirm":
             answer = _ask(f"Discover all, one sub-tree (type its path, such as {example}), or cancel?", "all")
@@ -71,7 +71,12 @@ class Terminal:
                     _ask("Add subdomains? Type their names, all or none.", "none").replace(",", " ").split()
                 )
             try:
-                confirm(job, NEVER, subtree=subtree, subdomains=_chosen(names, report))
+                confirm(
+                    job,
+                    NEVER,
+                    subtree=subtree,
+                    subdomains=[name for name in names if name not in ("none", "no", "n")],
+                )
             except UsageError as error:
                 say(str(error))
                 wanted = []
@@ -79,11 +84,6 @@ class Terminal:
 
 def _ask(question: str, default: str) -> str:
     return str(typer.prompt(question, default=default, err=True)).strip()
-
-
-def _chosen(names: list[str], report: Preflight) -> list[str]:
-    given = [name for name in names if name.lower() not in ("all", "none", "no", "n")]
-    return report.subdomains + given if "all" in map(str.lower, names) else given
 
 
 def _report_lines(report: Preflight) -> list[str]:

@@ -3,11 +3,12 @@
 import os
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ThreadPoolExecutor, wait
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, Protocol
 
+from crawler_factory import lifecycle
 from crawler_factory.deadline import NEVER
 from crawler_factory.errors import CrawlerFactoryError, StorageError
 from crawler_factory.fetching.limiter import AT_ONCE
@@ -15,8 +16,7 @@ from crawler_factory.job import Job
 from crawler_factory.local.turns import POLL_SECONDS, turn
 from crawler_factory.local.workers import Workers
 from crawler_factory.merge.steps import finish_merge, merge_partition, plan_merge
-from crawler_factory.probe.first_touch import probe
-from crawler_factory.walk.leases import failed_shards, walk_again
+from crawler_factory.probe.first_touch import confirm_unattended, probe
 from crawler_factory.walk.shards import WALK_STAGES, Walked, next_wave, walk_shard
 
 BROWSERS = 2
@@ -37,21 +37,34 @@ class Watcher(Protocol):
         """Answer the pre-flight report, by confirming or cancelling the session."""
 
 
-def run(job: Job, watcher: Watcher) -> None:
-    """Returns once the session is done, paused or cancelled. Sitemaps that failed before are tried again."""
+class Unattended:
+    """For work that the API started. It is watched through the session's own record."""
+
+    def progress(self, what: str) -> AbstractContextManager[Bar]:
+        return nullcontext(lambda done, total, detail="": None)
+
+    def decide(self, job: Job) -> None:
+        confirm_unattended(job, NEVER)
+
+
+class _Cancelled(Exception):
+    pass
+
+
+def run(job: Job, watcher: Watcher, *, resume: bool = True) -> None:
+    """Returns once the session is done, paused, waiting or cancelled."""
     with turn(job, lambda: watcher.progress("Waiting for another process that is working on this session")):
-        if job.session.stage not in ("probe", "confirm") and (failed := failed_shards(job, "sitemap-")):
-            walk_again(job, failed)
-        elif job.session.status == "paused":
-            job.reopen("links")
-        elif job.session.stage != "done":
-            job.update(status="discovering", error=None, links_until=None)
+        if resume:
+            lifecycle.resume(job)
         try:
-            _run_stages(job, watcher)
-            if job.session.round > 1 and job.session.blueprint_version:
+            if job.session.status == "discovering":
+                _run_stages(job, watcher)
+            if job.session.stage == "done" and job.session.round > 1 and job.session.blueprint_version:
                 from crawler_factory.review.apply import carry_edits_over
 
                 carry_edits_over(job)
+        except _Cancelled:
+            job.session = job.store.session()
         except BrokenExecutor:
             raise CrawlerFactoryError("A worker process was killed, perhaps for want of memory.") from None
         except StorageError:
@@ -61,17 +74,34 @@ def run(job: Job, watcher: Watcher) -> None:
             raise
 
 
+@contextmanager
+def _stage(job: Job, watcher: Watcher, what: str) -> Iterator[Bar]:
+    """Its progress bar, which also looks out for a cancellation each time that it moves."""
+
+    def go_on_unless_cancelled() -> None:
+        if job.store.session().status == "cancelled":
+            raise _Cancelled
+
+    def move(done: int, total: int, detail: str = "") -> None:
+        go_on_unless_cancelled()
+        bar(done, total, detail)
+
+    go_on_unless_cancelled()
+    with watcher.progress(what) as bar:
+        yield move
+
+
 def _run_stages(job: Job, watcher: Watcher) -> None:
     if job.session.stage == "probe":
-        with watcher.progress("First touch"):
+        with _stage(job, watcher, "First touch"):
             probe(job, NEVER)
     if job.session.stage == "confirm":
         watcher.decide(job)
     if job.session.stage in (*WALK_STAGES, "merge"):
         with Workers(job, BROWSERS if _needs_browser(job) else AT_ONCE) as workers:
-            with watcher.progress("Walking") as bar:
+            with _stage(job, watcher, "Walking") as bar:
                 _walk(job, workers, bar)
-            with watcher.progress("Merging") as bar:
+            with _stage(job, watcher, "Merging") as bar:
                 _each(plan_merge(job), lambda index: workers.submit(merge_partition, index), CORES, bar)
         finish_merge(job)
     if job.session.stage in ("classify", "learn"):
@@ -110,11 +140,11 @@ def _classify_and_learn(job: Job, watcher: Watcher) -> None:
 
     threads = ThreadPoolExecutor(AT_ONCE)
     try:
-        with watcher.progress("Classifying") as bar:
+        with _stage(job, watcher, "Classifying") as bar:
             _each(
                 plan_sections(job), lambda index: threads.submit(classify_section, job, index, NEVER), 4, bar
             )
-        with watcher.progress("Learning extractors") as bar:
+        with _stage(job, watcher, "Learning extractors") as bar:
             _each(plan_groups(job), lambda index: threads.submit(learn_group, job, index), CORES, bar)
             write_blueprint(job)
     finally:

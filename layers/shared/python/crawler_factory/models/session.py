@@ -13,7 +13,7 @@ DEFAULT_RATE = 8.0
 DEFAULT_LINK_SECONDS = 600.0
 
 Stage = Literal["probe", "confirm", "sitemaps", "survey", "links", "merge", "classify", "learn", "done"]
-Status = Literal["discovering", "mapped", "ready", "paused", "failed", "cancelled"]
+Status = Literal["discovering", "waiting", "mapped", "ready", "paused", "failed", "cancelled"]
 TransportName = Literal["http", "browser", "none"]
 Source = Literal["sitemaps", "navigation", "links", "archives", "seeds"]
 
@@ -30,10 +30,27 @@ class Options(Model):
     sitemaps_only: bool = False
     link_seconds: float = Field(DEFAULT_LINK_SECONDS, gt=0, allow_inf_nan=False)
     """How long links are followed before the session pauses."""
+    waits_for_answer: bool = False
+    """Whether, with nobody at a keyboard, the session stops at its pre-flight report."""
     owner_allows_ai: bool = False
     """Lets a language model read a site that reserves its text, or is behind credentials."""
     subdomains: list[str] = []
     """Those chosen before the pre-flight report was seen, or `all`."""
+
+
+class Answer(Model):
+    """A person's yes to the pre-flight report."""
+
+    subtree: str | None = Field(None, max_length=2000)
+    subdomains: list[str] = Field([], max_length=100)
+
+
+class Progress(Model):
+    """For people to watch. Nothing is decided by it: a shard that is replayed counts twice."""
+
+    sitemaps: int = 0
+    urls: int = 0
+    pages: int = 0
 
 
 class Area(Model):
@@ -89,6 +106,7 @@ class Session(Model):
     scope: list[Area] = []
     language_roots: list[str] = []
     preflight: Preflight | None = None
+    answer: Answer | None = None
     gaps: list[Gap] = []
     """Those of first touch. Later steps keep theirs with their results."""
     links_until: float | None = None

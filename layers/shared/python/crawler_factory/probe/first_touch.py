@@ -9,7 +9,7 @@ from crawler_factory.deadline import Deadline
 from crawler_factory.errors import UsageError
 from crawler_factory.job import Job
 from crawler_factory.models.gap import Gap
-from crawler_factory.models.session import Area
+from crawler_factory.models.session import Answer, Area
 from crawler_factory.models.shard import Shard
 from crawler_factory.pages.head import alternates
 from crawler_factory.pages.links import links_on
@@ -41,12 +41,7 @@ def confirm(
     """Accept the pre-flight report, perhaps for just one sub-tree, or with some subdomains too."""
     if job.session.stage != "confirm":
         return
-    first, home = job.session.scope[0], job.session.home
-    if subtree:
-        if not (home := job.scope.admit(normalise(subtree, first.root + "/") or "")):
-            raise UsageError(f"{subtree!r} is not a path inside {first.root}/.")
-        first = Area(origin=first.origin, path=path_of(home).rstrip("/"))
-    origins = [_subdomain_origin(job, name) for name in subdomains]
+    first, home, origins = scope_asked_for(job, subtree, subdomains)
     if subtree or origins:
         # The sitemaps read so far were screened for the old scope.
         for shard in job.store.shards.all("sitemap-"):
@@ -56,6 +51,29 @@ def confirm(
                 )
         _set_scope(job, first, origins, deadline)
     job.update("confirm", stage="sitemaps", home=home)
+
+
+def confirm_unattended(job: Job, deadline: Deadline) -> None:
+    """The confirm step with nobody at a keyboard: it goes by the stored answer, or waits for one."""
+    session = job.session
+    if session.options.waits_for_answer and not session.answer:
+        return job.store.wait_for_answer()
+    answer = session.answer or Answer(subdomains=session.options.subdomains)
+    confirm(job, deadline, subtree=answer.subtree, subdomains=answer.subdomains)
+
+
+def scope_asked_for(
+    job: Job, subtree: str | None, subdomains: Sequence[str]
+) -> tuple[Area, str | None, list[str]]:
+    """The first area, its home page and the further origins. Raises UsageError, and fetches nothing."""
+    assert job.session.preflight, "set by the probe"
+    first, home = job.session.scope[0], job.session.home
+    if subtree:
+        if not (home := job.scope.admit(normalise(subtree, first.root + "/") or "")):
+            raise UsageError(f"{subtree!r} is not a path inside {first.root}/.")
+        first = Area(origin=first.origin, path=path_of(home).rstrip("/"))
+    seen = job.session.preflight.subdomains if "all" in subdomains else []
+    return first, home, seen + [_subdomain_origin(job, name) for name in subdomains if name != "all"]
 
 
 def _subdomain_origin(job: Job, name: str) -> str:

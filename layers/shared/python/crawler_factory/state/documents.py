@@ -20,8 +20,11 @@ class Documents(Generic[M]):
         row = self.table.get(self.partition, key)
         return self.model.model_validate_json(row.value) if row else None
 
-    def all(self, prefix: str = "") -> Iterator[M]:
-        return (self.model.model_validate_json(row.value) for row in self.table.scan(self.partition, prefix))
+    def all(self, prefix: str = "", start: str = "") -> Iterator[M]:
+        return (
+            self.model.model_validate_json(row.value)
+            for row in self.table.scan(self.partition, prefix, start)
+        )
 
     def add(self, documents: Mapping[str, M]) -> dict[str, M]:
         """Create those that are missing. Returns the stored ones that were there first."""

@@ -43,13 +43,15 @@ class DynamoTable:
         with ThreadPoolExecutor(WRITES_AT_ONCE) as pool:
             return {row.key: row.value for row in pool.map(create, values) if row}
 
-    def scan(self, partition: str, prefix: str = "") -> Iterator[Row]:
-        # DynamoDB refuses an empty string in a key condition.
+    def scan(self, partition: str, prefix: str = "", start: str = "") -> Iterator[Row]:
+        # DynamoDB refuses an empty string in a key condition, and no key starts with less than a space.
+        low, high = max(prefix, start, " "), prefix + "\U0010ffff"
+        if low > high:
+            return
         pages = self._client.get_paginator("query").paginate(
             TableName=self._name,
-            KeyConditionExpression="pk = :pk" + (" AND begins_with(sk, :prefix)" if prefix else ""),
-            ExpressionAttributeValues={":pk": {"S": partition}}
-            | ({":prefix": {"S": prefix}} if prefix else {}),
+            KeyConditionExpression="pk = :pk AND sk BETWEEN :low AND :high",
+            ExpressionAttributeValues={":pk": {"S": partition}, ":low": {"S": low}, ":high": {"S": high}},
             ConsistentRead=True,
         )
         for page in pages:

@@ -21,8 +21,8 @@ class Table(Protocol):
     def add(self, partition: str, values: Mapping[str, str]) -> dict[str, str]:
         """Create the rows that are missing. Returns what each key held before, for those that were not."""
 
-    def scan(self, partition: str, prefix: str = "") -> Iterator[Row]:
-        """The rows whose keys start with `prefix`, in key order."""
+    def scan(self, partition: str, prefix: str = "", start: str = "") -> Iterator[Row]:
+        """The rows whose keys start with `prefix`, in key order, from the key `start` on."""
 
 
 class Blobs(Protocol):

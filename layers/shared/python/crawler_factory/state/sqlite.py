@@ -68,8 +68,8 @@ class SqliteTable:
                     db.execute("INSERT INTO rows VALUES (?, ?, ?, 1)", (partition, key, value))
         return held
 
-    def scan(self, partition: str, prefix: str = "") -> Iterator[Row]:
-        start = prefix
+    def scan(self, partition: str, prefix: str = "", start: str = "") -> Iterator[Row]:
+        start = max(prefix, start)
         while True:
             with self._open() as db:
                 page = db.execute(

@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from crawler_factory.errors import NotFoundError, StorageError
 from crawler_factory.models.base import Model
-from crawler_factory.models.session import Session, SessionRef, Stage
+from crawler_factory.models.session import Progress, Session, SessionRef, Stage
 from crawler_factory.models.shard import Shard
 from crawler_factory.state.documents import Documents
 from crawler_factory.state.ports import Blobs, Table
@@ -44,6 +44,15 @@ class SessionStore:
 
         return self._sessions.change(self.ref.session, apply) or self.session()
 
+    def wait_for_answer(self) -> None:
+        """Unless the answer, or a cancellation, has just come in."""
+
+        def wait(session: Session) -> Session | None:
+            is_unanswered = session.status == "discovering" and not session.answer
+            return session.model_copy(update={"status": "waiting"}) if is_unanswered else None
+
+        self._sessions.change(self.ref.session, wait)
+
     def documents(self, name: str, model: type[M]) -> Documents[M]:
         return Documents(self._table, f"{self._root}/{name}", model)
 
@@ -60,6 +69,15 @@ class SessionStore:
             else counts.get(name)
         )
         return total.count if total else 0
+
+    def progress(self) -> Progress:
+        return self.documents("progress", Progress).get("walk") or Progress()
+
+    def add_progress(self, **more: int) -> None:
+        def add(old: Progress) -> Progress:
+            return old.model_copy(update={name: getattr(old, name) + count for name, count in more.items()})
+
+        self.documents("progress", Progress).change("walk", add, Progress())
 
     def write(self, name: str, data: bytes) -> None:
         self._blobs.put(f"{self._root}/{name}", data)

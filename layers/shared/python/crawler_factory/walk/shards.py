@@ -39,6 +39,10 @@ def walk_shard(job: Job, shard_id: str, deadline: Deadline) -> Walked:
             hold.release()
     shard = hold.shard
     urls = shard.url_count if shard.kind == "sitemap" else len(shard.urls)
+    if shard.state == "done":
+        job.store.add_progress(
+            **{"sitemaps": 1, "urls": urls} if shard.kind == "sitemap" else {"pages": urls}
+        )
     return Walked(
         finished=shard.state != "pending", found=found, urls=0 if shard.state == "pending" else urls
     )

@@ -1,0 +1,28 @@
+"""What every route needs to know of its surroundings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from aws_lambda_powertools.event_handler import HttpResolverLocal
+
+from crawler_factory.job import Job, Ports
+from crawler_factory.operations import Launcher
+
+
+@dataclass(frozen=True)
+class Api:
+    app: HttpResolverLocal
+    ports: Ports
+    launcher: Launcher
+    tenant_of: Callable[[HttpResolverLocal], str]
+    cache: Path
+    """For what can be made again."""
+
+    @property
+    def tenant(self) -> str:
+        """The caller's. No route takes one from the request's path, query or body."""
+        return self.tenant_of(self.app)
+
+    def job(self, session: str) -> Job:
+        return Job(self.ports, self.tenant, session)

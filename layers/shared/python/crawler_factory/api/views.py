@@ -1,0 +1,198 @@
+"""The bodies of the requests and answers that are the API's own."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from crawler_factory.algolia.control import Action
+from crawler_factory.algolia.findings import Finding
+from crawler_factory.algolia.forecast import Forecast
+from crawler_factory.algolia.preview import Crawler
+from crawler_factory.algolia.run_state import CrawlLog, Outcome, UrlCount
+from crawler_factory.crawl.search import Hit
+from crawler_factory.models.base import Model
+from crawler_factory.models.gap import Gap
+from crawler_factory.models.session import (
+    DEFAULT_RATE,
+    Preflight,
+    Progress,
+    Source,
+    Stage,
+    Status,
+    TransportName,
+)
+from crawler_factory.operations import PlanName, ScheduleName
+from crawler_factory.review.edits import Edit
+from crawler_factory.state.blueprints import Version
+
+Text = Annotated[str, Field(max_length=8000)]
+
+
+class NewSession(Model):
+    url: Text
+    confirm_first: bool = False
+    """Wait at the pre-flight report until it is confirmed."""
+    rate: float = Field(DEFAULT_RATE, ge=0.01, le=1000)
+    link_minutes: float = Field(10, ge=0.01, le=24 * 60)
+    subdomains: Annotated[list[Text], Field(max_length=100)] = []
+    seeds: Annotated[str, Field(max_length=5_000_000)] | None = None
+    """A URL a line, or CSV."""
+    basic_auth: Text | None = None
+    headers: Annotated[list[Text], Field(max_length=20)] = []
+    allow_ai: bool = False
+
+
+class SessionView(Model):
+    session: str
+    url: str
+    created_at: datetime
+    status: Status | Literal["interrupted"]
+    stage: Stage
+    error: str | None
+    transport: TransportName
+    preflight: Preflight | None
+    url_count: int | None
+    blueprint_version: int
+
+
+class WatchedSession(SessionView):
+    progress: Progress
+
+
+class SessionPage(Model):
+    sessions: list[SessionView]
+    total: int
+
+
+class Replay(Model):
+    shards: Annotated[list[Text], Field(max_length=1000)] = []
+    """Their ids. With none, every failed shard."""
+
+
+class ShardView(Model):
+    id: str
+    kind: str
+    url: str
+    state: str
+    url_count: int
+    gaps: list[Gap]
+
+
+class ShardPage(Model):
+    shards: list[ShardView]
+    next: str | None
+
+
+class MenuEntry(Model):
+    label: str
+    place: str
+    position: int
+
+
+class UrlRow(Model):
+    url: str
+    category: str | None
+    content_type: str | None
+    confidence: float | None
+    document: bool
+    found_by: list[Source]
+    menu: MenuEntry | None = None
+
+
+class UrlPage(Model):
+    urls: list[UrlRow]
+    next: str | None
+    """The cursor to go on from. A filtered page may be short, or empty, and still have one."""
+
+
+class EditRequest(Model):
+    made_on: int
+    """The version of the blueprint that the person was looking at."""
+    edit: Edit
+
+
+class CrawlerPreview(Crawler):
+    editor_source: str
+    """The config, to paste into Algolia's editor."""
+
+
+class BuildPreview(Model):
+    blueprint_version: int
+    crawlers: list[CrawlerPreview]
+    findings: list[Finding]
+    forecast: Forecast
+
+
+class BuildOptions(Model):
+    plan: PlanName = "build"
+    schedule: ScheduleName = "weekly"
+    overwrite: bool = False
+
+
+class Keys(Model):
+    app_id: Text
+    api_key: Text
+    crawler_user_id: Text
+    crawler_api_key: Text
+
+
+class AccountView(Model):
+    """Keys go in and never come out."""
+
+    app_id: str | None
+    is_stand_in: bool = False
+
+
+Crawlers = Annotated[list[Text], Field(min_length=1, max_length=100)]
+
+
+class BulkAction(Model):
+    action: Action
+    crawlers: Crawlers
+
+
+class Deletion(Model):
+    crawlers: Crawlers
+    typed: Text
+    """The crawler's name, or for several `delete N crawlers`."""
+    with_indices: bool = False
+
+
+class OneUrl(Model):
+    url: Text
+
+
+class Schedule(Model):
+    schedule: Text
+    """In Later.js's words, such as `every 1 day at 3:00 am`."""
+
+
+class Gaps(Model):
+    gaps: list[Gap]
+
+
+class History(Model):
+    versions: list[Version]
+
+
+class Hits(Model):
+    hits: list[Hit]
+
+
+class Outcomes(Model):
+    outcomes: list[Outcome]
+
+
+class UrlStats(Model):
+    stats: list[UrlCount]
+
+
+class Logs(Model):
+    logs: list[CrawlLog]
+
+
+class Config(Model):
+    config: dict[str, Any]
+    """With its keys hidden."""
+    editor_source: str

@@ -1,0 +1,25 @@
+"""`serve`."""
+
+import socket
+
+import uvicorn
+
+from crawler_factory.cli.text import say
+from crawler_factory.errors import CrawlerFactoryError
+from crawler_factory.local.server import LocalServer
+from crawler_factory.settings import Settings
+
+
+def serve(port: int) -> None:
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise CrawlerFactoryError(
+            f"Cannot listen on port {port}: {error.strerror}. Choose another with --port."
+        ) from None
+    port = listener.getsockname()[1]
+    config = uvicorn.Config(
+        LocalServer(Settings.from_environment(), port), lifespan="off", log_level="warning", ws="none"
+    )
+    say(f"Serving at http://127.0.0.1:{port}/ until Ctrl-C.")
+    uvicorn.Server(config).run([listener])

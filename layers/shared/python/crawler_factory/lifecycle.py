@@ -1,0 +1,49 @@
+"""What a person can do to a session as a whole. Whoever calls these then has the steps run."""
+
+from collections.abc import Collection
+
+from crawler_factory.errors import ConflictError, NotFoundError
+from crawler_factory.job import Job
+from crawler_factory.models.session import Answer
+from crawler_factory.models.shard import Shard
+from crawler_factory.probe.first_touch import scope_asked_for
+from crawler_factory.walk.leases import failed_shards, walk_again
+
+
+def answer(job: Job, given: Answer) -> None:
+    """Accept the pre-flight report. Saying the same again changes nothing."""
+    if job.session.answer == given:
+        return
+    if job.session.stage != "confirm" or job.session.answer:
+        raise ConflictError("The session is not waiting for an answer to its pre-flight report.")
+    scope_asked_for(job, given.subtree, given.subdomains)
+    job.update("confirm", answer=given, status="discovering")
+
+
+def cancel(job: Job) -> None:
+    """The steps look at this between tasks. What they have done is kept, so the session can be resumed."""
+    if job.session.stage != "done":
+        job.update(status="cancelled")
+
+
+def resume(job: Job) -> None:
+    """Sitemaps that failed before are tried again."""
+    if job.session.stage not in ("probe", "confirm") and (failed := failed_shards(job, "sitemap-")):
+        walk_again(job, failed)
+    elif job.session.status == "paused":
+        job.reopen("links")
+    elif job.session.stage != "done":
+        job.update(status="discovering", error=None, links_until=None)
+
+
+def replay(job: Job, only: Collection[str] = ()) -> list[Shard]:
+    """Make the failed shards due again, or `only` those with these ids. Returns them."""
+    if job.session.stage != "done" and job.session.status != "failed":
+        name = job.session.id
+        raise ConflictError(f"Session {name} is not finished. `crawler-factory resume {name}` goes on.")
+    failed = [shard for shard in failed_shards(job) if not only or shard.id in only]
+    if unknown := set(only) - {shard.id for shard in failed}:
+        raise NotFoundError(f"The session has no failed shard {min(unknown)[:80]!r}.")
+    if failed:
+        walk_again(job, failed)
+    return failed

@@ -1,0 +1,102 @@
+"""Long work on a finished session, which is asked for now and done elsewhere: a build, or a trial crawl."""
+
+import secrets
+from collections import deque
+from typing import Annotated, Literal, Protocol
+
+from pydantic import Field
+
+from crawler_factory.errors import ConflictError, CrawlerFactoryError, NotFoundError
+from crawler_factory.job import Job
+from crawler_factory.models.base import Model
+from crawler_factory.models.shard import digest
+from crawler_factory.state.documents import Documents
+
+PlanName = Literal["build", "grow", "premium"]
+ScheduleName = Literal["daily", "weekly", "monthly", "none"]
+
+
+class Launcher(Protocol):
+    """Has work done elsewhere: in another process, or by a state machine. Launching twice does no harm."""
+
+    def discover(self, job: Job) -> None:
+        """Run the session's steps from wherever it has got to."""
+
+    def operate(self, job: Job, operation: str) -> None:
+        """Have `carry_out` called."""
+
+    def is_at_work(self, job: Job, operation: str | None = None) -> bool:
+        """False only if the work is known to have died."""
+
+
+class BuildRequest(Model):
+    kind: Literal["build"] = "build"
+    blueprint_version: int
+    """The one that the person was shown, and said yes to."""
+    plan: PlanName = "build"
+    schedule: ScheduleName = "weekly"
+    overwrite: bool = False
+    """Discards edits that were made at Algolia to our own crawlers."""
+
+
+class CrawlRequest(Model):
+    kind: Literal["crawl"] = "crawl"
+    limit: int = Field(100, ge=1, le=1000)
+
+
+class Operation(Model):
+    id: str
+    request: Annotated[BuildRequest | CrawlRequest, Field(discriminator="kind")]
+    state: Literal["running", "done", "failed"] = "running"
+    error: str | None = None
+
+
+def _operations(job: Job) -> Documents[Operation]:
+    return job.store.documents("operations", Operation)
+
+
+def ask_for(job: Job, request: BuildRequest | CrawlRequest, key: str | None = None) -> Operation:
+    """With the same `key`, asking again gives the first operation."""
+    operation = Operation(id=digest(key or secrets.token_hex()), request=request)
+    first = _operations(job).add({operation.id: operation}).get(operation.id, operation)
+    if first.request != request:
+        raise ConflictError("This Idempotency-Key was used for another request.")
+    return first
+
+
+def operation_named(job: Job, name: str) -> Operation:
+    if name.isalnum() and (operation := _operations(job).get(name[:100])):
+        return operation
+    raise NotFoundError("The session has no such operation.")
+
+
+def carry_out(job: Job, name: str) -> None:
+    """Safe to run again after a crash: both kinds go on from where they were."""
+    operation = operation_named(job, name)
+    if operation.state != "running":
+        return None
+    try:
+        _do(job, operation.request)
+    except CrawlerFactoryError as error:
+        return finish(job, name, str(error))
+    finish(job, name)
+
+
+def finish(job: Job, name: str, error: str | None = None) -> None:
+    ended = {"state": "failed" if error else "done", "error": error}
+    _operations(job).change(
+        name, lambda stored: stored.model_copy(update=ended) if stored.state == "running" else None
+    )
+
+
+def _do(job: Job, request: BuildRequest | CrawlRequest) -> None:
+    # Imported here, so that asking for work does not load what it takes to do it.
+    if isinstance(request, CrawlRequest):
+        from crawler_factory.crawl.run import Crawl
+
+        deque(Crawl(job, request.limit), maxlen=0)
+    else:
+        from crawler_factory.algolia.account import account_of
+        from crawler_factory.algolia.building import build
+
+        build(job, account_of(job.ports, job.store.ref.tenant), **request.model_dump(exclude={"kind"}))
