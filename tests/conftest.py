@@ -1,8 +1,10 @@
 import json
 import os
+import re
 import subprocess
 import sys
-from contextlib import ExitStack
+import time
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 import pytest
@@ -73,6 +75,23 @@ class CommandLine:
         """The inventory's paths, sorted, and what was said about it."""
         run = self("map", site.origin + path, "--rate", 1000, *args, **options)
         return sorted(url.removeprefix(site.origin) for url in run.stdout.split()), run.stderr
+
+    @contextmanager
+    def serving(self):
+        """Yields a function that starts `serve` with some settings, and returns its origin."""
+        with ExitStack() as stack:
+
+            def start(**settings):
+                self.env |= {f"CRAWLER_FACTORY_{name}": value for name, value in settings.items()}
+                log = stack.enter_context((self.folder / "serve.log").open("w"))
+                server = stack.enter_context(self.start("serve", "--port", 0, stdout=log, stderr=log))
+                stack.callback(server.terminate)
+                while not (origin := re.search(r"http://[\d.:]+", (self.folder / "serve.log").read_text())):
+                    assert server.poll() is None, (self.folder / "serve.log").read_text()
+                    time.sleep(0.02)
+                return origin[0]
+
+            yield start
 
     def job(self, session):
         """The same session, opened in this process."""

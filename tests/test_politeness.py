@@ -130,3 +130,12 @@ def test_a_slot_lasts_as_long_as_its_answer_is_being_read(serve, new_job):
         for _ in response.chunks:
             time.sleep(0.07)
         assert max(lease.until for lease in host_state(job).slots.values()) > granted + 1
+
+
+def test_an_operator_can_stop_all_traffic_to_a_host(cli, serve):
+    site = serve({"/": page()})
+    cli("stop-host", "127.0.0.1")
+    assert "has stopped all traffic" in cli.map(site, exits=1)[1]
+    assert site.requests == []
+    cli("stop-host", "127.0.0.1", "--undo")
+    assert cli("resume", cli.latest_session()).stdout == f"{site.origin}/\n"

@@ -101,7 +101,10 @@ class Category(Model):
         fields = {
             name for page in tests for name, value in (page.record or {}).items() if value and name != "part"
         }
-        lacks = [f"its test fails on {page.url}: {page.problem}" for page in tests if page.problem][:1]
+        failed = [page for page in tests if page.problem]
+        if 2 * len(failed) < len(tests):  # The odd page is empty, which is no fault of the extractor's.
+            failed = [page for page in failed if page.problem not in ("no text", "no title")]
+        lacks = [f"its test fails on {page.url}: {page.problem}" for page in failed[:1]]
         if not tests and not may_go_untested:
             lacks.append("none of its pages could be read, so its extractor is untested")
         if tests and not lacks and len(fields) < LEAST_FIELDS:

@@ -74,12 +74,12 @@ def _add_results(api: Api) -> None:
         cursor: Annotated[str, Query(pattern=r"^[0-9]{1,6}-[0-9]{1,12}$")] = "0-0",
         limit: Limit = 100,
     ) -> UrlPage:
-        job, found = api.job(session), []
+        job, found = api.job(session), list[UrlRow]()
         wanted = latest_blueprint(job.store).category(category).name if category else None
-        file, at = map(int, cursor.split("-"))
-        for looked_at, ((file, at), row) in enumerate(url_rows(job, (file, at))):  # noqa: B020
+        start_file, start_byte = map(int, cursor.split("-"))
+        for looked_at, ((file, byte), row) in enumerate(url_rows(job, (start_file, start_byte))):
             if len(found) == limit or looked_at == URLS_LOOKED_AT:
-                return UrlPage(urls=found, next=f"{file}-{at}")
+                return UrlPage(urls=found, next=f"{file}-{byte}")
             if wanted in (None, row["category"]):
                 found.append(UrlRow(**row))
         return UrlPage(urls=found, next=None)

@@ -3,7 +3,10 @@
 import logging
 
 from aws_lambda_powertools.event_handler import HttpResolverLocal, Response
-from aws_lambda_powertools.event_handler.openapi.exceptions import RequestValidationError
+from aws_lambda_powertools.event_handler.openapi.exceptions import (
+    RequestUnsupportedContentType,
+    RequestValidationError,
+)
 from aws_lambda_powertools.event_handler.openapi.types import OpenAPIResponse
 
 from crawler_factory.algolia.account import NoAccountError
@@ -41,7 +44,7 @@ def answers(model: object, status: int = 200) -> dict[int, OpenAPIResponse]:
         code: {
             "description": "A problem" if code >= 400 else "Done",
             "content": {"application/json": {"model": each}},
-        }  # type: ignore[typeddict-item]
+        }
         for code, each in models.items()
     }
 
@@ -56,6 +59,8 @@ def add_error_handlers(app: HttpResolverLocal) -> None:
         if isinstance(error, RequestValidationError):
             first = error.errors()[0]
             return problem(422, "invalid", f"{'.'.join(map(str, first['loc']))}: {first['msg']}.")
+        if isinstance(error, RequestUnsupportedContentType | UnicodeError):
+            return problem(422, "invalid", "Send JSON in UTF-8, as application/json.")
         for kind, (status, name) in _KINDS.items():
             if isinstance(error, kind):
                 return problem(status, name, str(error))

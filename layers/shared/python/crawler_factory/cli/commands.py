@@ -213,6 +213,19 @@ def serve(
 
 
 @app.command()
+def stop_host(
+    host: str, undo: Annotated[bool, typer.Option("--undo", help="Let traffic go again.")] = False
+) -> None:
+    """Stop all traffic to one host, from every session."""
+    from crawler_factory.addresses.normalise import host_of
+    from crawler_factory.addresses.typed import parse_typed
+    from crawler_factory.cli.opening import open_ports
+    from crawler_factory.fetching.stops import set_stopped
+
+    set_stopped(open_ports().table, host_of(parse_typed(host).url), stopped=not undo)
+
+
+@app.command()
 def demo(json: Json = False) -> None:
     """Run the main job on a small sample site, served on this machine."""
     from crawler_factory.cli.demonstrating import demo

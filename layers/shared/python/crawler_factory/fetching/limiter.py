@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.limits import Limits
 from crawler_factory.fetching.response import Response
+from crawler_factory.fetching.stops import is_stopped
 from crawler_factory.models.base import Model
 from crawler_factory.models.shard import Lease
 from crawler_factory.state.documents import Documents
@@ -67,6 +68,7 @@ class Slot:
 class Limiter:
     def __init__(self, table: Table, presence: Presence, limits: Limits) -> None:
         self._hosts = Documents(table, PARTITION, HostState)
+        self._table = table
         self._presence = presence
         self._limits = limits
         # Longer than any wait for the next piece of an answer.
@@ -80,6 +82,8 @@ class Limiter:
             raise FetchError(
                 "crawl_delay", f"{asked}, and we wait {self._limits.longest_wait_seconds:g} at most"
             )
+        if is_stopped(self._table, host):
+            raise FetchError("busy", "the operator has stopped all traffic to its host")
         name = secrets.token_hex(4)
         slot = Slot(lambda: self._renew(host, name), self._limits.connect_seconds)
         # One thread of a process watches the row; the others queue behind it.

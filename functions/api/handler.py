@@ -1,0 +1,24 @@
+"""The HTTP API behind API Gateway, which has already checked the caller's JWT."""
+
+from functools import cache
+from typing import Any
+
+from aws_lambda_powertools.event_handler import HttpResolverLocal
+from aws_lambda_powertools.utilities.typing import LambdaContext
+
+from crawler_factory.api.app import create_app
+from crawler_factory.aws.invocation import logger
+from crawler_factory.aws.launcher import ExecutionLauncher
+from crawler_factory.aws.ports import aws_ports
+from crawler_factory.aws.tenants import tenant_in_token
+from crawler_factory.settings import Settings
+
+
+@cache
+def app() -> HttpResolverLocal:
+    return create_app(aws_ports(), ExecutionLauncher(), tenant_in_token, Settings.from_environment().cache)
+
+
+@logger.inject_lambda_context(clear_state=True)
+def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
+    return app().resolve(event, context)

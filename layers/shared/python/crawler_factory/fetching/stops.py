@@ -1,0 +1,20 @@
+"""The operator's list of hosts that get no traffic at all, from any tenant's session."""
+
+from crawler_factory.models.base import Model
+from crawler_factory.state.documents import Documents
+from crawler_factory.state.ports import Table
+
+PARTITION = "_shared/stopped"
+
+
+class Stop(Model):
+    stopped: bool = True
+
+
+def is_stopped(table: Table, host: str) -> bool:
+    stop = Documents(table, PARTITION, Stop).get(host)
+    return bool(stop and stop.stopped)
+
+
+def set_stopped(table: Table, host: str, stopped: bool) -> None:
+    Documents(table, PARTITION, Stop).change(host, lambda _: Stop(stopped=stopped), Stop())
