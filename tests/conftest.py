@@ -20,6 +20,10 @@ from tests.sites import Site
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# A developer's own keys and settings must not send a test to a real service.
+for name in [name for name in os.environ if name.startswith(("ALGOLIA_", "CRAWLER_FACTORY_", "AWS_"))]:
+    if name != "CRAWLER_FACTORY_CHROMIUM":
+        del os.environ[name]
 os.environ |= {
     "AWS_ACCESS_KEY_ID": "testing",
     "AWS_SECRET_ACCESS_KEY": "testing",

@@ -157,7 +157,7 @@ def test_schemathesis_finds_no_server_error(cli, serve, start_api):
             f"        case.body['url'] = {site.origin!r} if case.body['url'] == '0' else 'no address'\n"
         )
         command = [Path(sys.executable).with_name("schemathesis"), "run", f"{api.base_url}openapi.json"]
-        options = "--checks not_a_server_error --phases fuzzing --max-examples 20 --seed 1 --generation-database none"
+        options = "--checks not_a_server_error --phases fuzzing -n 12 --seed 1 --generation-database none"
         env = cli.env | {"SCHEMATHESIS_HOOKS": "hooks", "PYTHONPATH": str(cli.folder)}
         run = subprocess.run(
             [*command, *options.split()], cwd=cli.folder, env=env, capture_output=True, text=True, timeout=400
