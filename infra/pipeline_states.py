@@ -37,10 +37,12 @@ def discovery_states(
         result_path=sfn.JsonPath.DISCARD,
     )
     tasks.item_processor(_task_states(scope, workers, retry_seconds))
+    ended = sfn.Succeed(scope, "Nothing more to do")
+    tasks.add_catch(ended, errors=["Stopped"])
     tasks.add_catch(failed, result_path="$.failure").next(whose_turn)
 
     wait = sfn.Wait(scope, "Wait", time=sfn.WaitTime.seconds_path("$.seconds"))
-    what_next.when(then_is("end"), sfn.Succeed(scope, "Nothing more to do"))
+    what_next.when(then_is("end"), ended)
     what_next.when(then_is("tasks"), tasks)
     what_next.when(then_is("wait"), wait.next(whose_turn))
     what_next.when(then_is("renew"), _new_execution(scope, failed, retry_seconds))
@@ -91,7 +93,7 @@ def _invoke(scope: Construct, name: str, function: lambda_.Function, retry_secon
         scope, name, lambda_function=function, payload_response_only=True, retry_on_service_exceptions=False
     )
     pause, jitter = Duration.seconds(retry_seconds), sfn.JitterType.FULL
-    state.add_retry(errors=["Refused"], max_attempts=0)
+    state.add_retry(errors=["Refused", "Stopped"], max_attempts=0)
     state.add_retry(
         errors=["Lambda.TooManyRequestsException"],
         interval=pause,

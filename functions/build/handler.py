@@ -1,22 +1,24 @@
-"""Creates the crawlers. Only a person's yes to one version of the blueprint starts it."""
-
-from typing import Any
+"""Carries out an operation that a person asked for: a build, or a trial crawl."""
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from crawler_factory.algolia.account import account_of
-from crawler_factory.algolia.building import build
-from crawler_factory.aws.invocation import job_of, logger
+from crawler_factory import operations
+from crawler_factory.aws.failures import Failure
+from crawler_factory.aws.invocation import Payload, job_of, observed
 from crawler_factory.models.session import SessionRef
 
 
 class Event(SessionRef):
-    blueprint_version: int
+    operation: str
+    failure: Failure | None = None
 
 
-@logger.inject_lambda_context(clear_state=True)
-def handler(raw: dict[str, Any], _context: LambdaContext) -> dict[str, Any]:
+@observed
+def handler(raw: Payload, _context: LambdaContext) -> Payload:
     event = Event.model_validate(raw)
     with job_of(event) as job:
-        result = build(job, account_of(job.ports, event.tenant), blueprint_version=event.blueprint_version)
-        return {"crawlers": [crawler.name for crawler in result.crawlers]}
+        if event.failure:
+            operations.finish(job, event.operation, event.failure.message)
+        else:
+            operations.carry_out(job, event.operation)
+        return {"state": operations.operation_named(job, event.operation).state}

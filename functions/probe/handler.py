@@ -1,26 +1,47 @@
-"""First touch, and the answer to its pre-flight report."""
-
-from typing import Any, Literal
+"""Where every execution begins, and where one that has failed ends. Between the two, first touch."""
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from crawler_factory.aws.invocation import deadline_of, job_of, logger
-from crawler_factory.models.session import SessionRef
-from crawler_factory.probe.first_touch import confirm, probe
+from crawler_factory import lifecycle
+from crawler_factory.aws.failures import Failure
+from crawler_factory.aws.invocation import Payload, job_of, logger, observed
+from crawler_factory.aws.probe_steps import STEPS
+from crawler_factory.aws.turns import Turn, take_turn
+from crawler_factory.job import Job
+from crawler_factory.walk.rendering import needs_browser
 
 
-class Event(SessionRef):
-    step: Literal["probe", "confirm"]
-    subtree: str | None = None
-    subdomains: list[str] = []
+class Event(Turn):
+    replay: str | list[str] = []
+    """The word all, a shard's id, or a list of ids."""
+    failure: Failure | None = None
 
 
-@logger.inject_lambda_context(clear_state=True)
-def handler(raw: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
+@observed
+def handler(raw: Payload, context: LambdaContext) -> Payload:
+    if "failure" in raw:
+        return _fail(Event.model_validate(raw | {"replay": []}))
     event = Event.model_validate(raw)
     with job_of(event) as job:
-        if event.step == "probe":
-            probe(job, deadline_of(context))
-        else:
-            confirm(job, deadline_of(context), subtree=event.subtree, subdomains=event.subdomains)
-        return job.session.model_dump(mode="json", include={"stage", "preflight"})
+        if event.replay:
+            _replay(job, event.replay)
+        event.browser = job.session.stage != "probe" and needs_browser(job)
+    turn = Turn.model_validate(event.model_dump(exclude={"replay", "failure"}))
+    return take_turn(turn, context, {} if turn.browser else STEPS)
+
+
+def _replay(job: Job, asked: str | list[str]) -> None:
+    if job.session.status == "discovering":  # This may be the retry of the call that made it so.
+        logger.warning("Nothing is replayed while a session is at work")
+    elif asked == "all":
+        lifecycle.replay(job)
+    else:
+        lifecycle.replay(job, [asked] if isinstance(asked, str) else asked)
+
+
+def _fail(event: Event) -> Payload:
+    assert event.failure
+    with job_of(event) as job:
+        if job.session.status == "discovering":
+            job.update(job.session.stage, status="failed", error=event.failure.message)
+    return {"error": event.failure.message}

@@ -14,7 +14,7 @@ from crawler_factory.models.gap import Gap, fold_gaps
 from crawler_factory.models.shard import Part, Shard
 from crawler_factory.walk.findings import gather_findings
 from crawler_factory.walk.leases import walk_again
-from crawler_factory.walk.parts import BUCKETS, buckets_of, read_part, write_part
+from crawler_factory.walk.parts import BUCKETS, buckets_of, read_parts, write_part
 
 URLS_A_PARTITION = 130_000
 TREE_SAMPLE = 12_000
@@ -84,8 +84,8 @@ def merge_partition(job: Job, partition: int) -> None:
     families: dict[str, list[str]] = {}
     for family, parts in plan.parts.items():
         known = len(seen)
-        for part in parts:
-            seen.update(dict.fromkeys(read_part(job.store, part, buckets_of(partition, plan.partitions))))
+        for part in read_parts(job.store, parts, buckets_of(partition, plan.partitions)):
+            seen.update(dict.fromkeys(part))
         urls = list(seen)[known:]
         families[family] = sorted(urls) if plan.partitions == 1 else urls
     census, twins = Census(), _slash_twins(seen) if plan.trees else set()
@@ -160,8 +160,10 @@ def _grow_trees(job: Job, parts: dict[str, list[Part]]) -> list[PathTree]:
         # Hash buckets are a fair sample. Of a huge site even one is too many, so parts are skipped too.
         share = max(2000, TREE_SAMPLE // len(parts)) / max(1, total)
         buckets = range(min(BUCKETS, math.ceil(BUCKETS * share)))
-        for part in same[:: max(1, int(1 / (BUCKETS * share)))]:
-            sample += [url for url in read_part(job.store, part.name, buckets) if not is_document(url)]
+        names = [part.name for part in same[:: max(1, int(1 / (BUCKETS * share)))]]
+        sample += [
+            url for part in read_parts(job.store, names, buckets) for url in part if not is_document(url)
+        ]
     telling = {
         name
         for kind in content_types().values()

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass
 
 from crawler_factory.job import Job
+from crawler_factory.models.gap import Gap
 from crawler_factory.models.shard import Lease, Shard
 
 
@@ -65,6 +66,17 @@ def enqueue(job: Job, shards: list[Shard]) -> list[str]:
 def _vouched_for(stored: Shard, fresh: Shard) -> Shard:
     again = {"state": "pending", "gaps": []} if stored.state == "absent" else {}
     return stored.model_copy(update={"lead": fresh.lead, **again})
+
+
+def give_up(job: Job, shard_id: str) -> None:
+    """End a shard that no worker gets through, so that the walk can end. It can be replayed."""
+    if hold := Hold.take(job, shard_id):
+        shard = hold.shard
+        what = "A sitemap" if shard.kind == "sitemap" else "A batch of pages"
+        reason = f"{what} was given up, because the work on it failed again and again."
+        shard.state = "failed"
+        shard.gaps = [Gap(kind="dead_letter", reason=reason, url=shard.urls[0], incomplete=True)]
+        hold.release()
 
 
 def walk_again(job: Job, shards: list[Shard]) -> None:

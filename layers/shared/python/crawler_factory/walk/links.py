@@ -14,6 +14,7 @@ def walk_links(hold: Hold, deadline: Deadline) -> list[str]:
     """A batch that runs out of time is begun again later, which costs no request: its pages are saved."""
     job, shard = hold.job, hold.shard
     sightings, barren = Sightings(), BarrenPages(job.store)
+    shard.gaps = []  # It may have been given up before.
     found: dict[str, None] = {}
     for url in shard.urls:
         if cut := barren.cut(url):

@@ -4,14 +4,20 @@ A part is BUCKETS + 1 offsets of four bytes each, then the buckets, with a line 
 """
 
 import struct
-from collections.abc import Iterable
-from itertools import accumulate
+import time
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import accumulate, islice
 from zlib import crc32
 
 from crawler_factory.models.shard import Shard
 from crawler_factory.state.store import SessionStore
 
 BUCKETS = 256
+READS_AT_ONCE = 10
+REMOTE_WAIT_SECONDS = 0.005
+"""A disk keeps a reader waiting for less than this, and S3 for more."""
 _OFFSETS = struct.Struct(f"<{BUCKETS + 1}I")
 
 
@@ -40,10 +46,27 @@ def read_part(store: SessionStore, name: str, buckets: range = range(BUCKETS)) -
     return store.must_read(f"parts/{name}", offsets[buckets.start], offsets[buckets.stop]).decode().split()
 
 
+def read_parts(
+    store: SessionStore, names: Iterable[str], buckets: range = range(BUCKETS)
+) -> Iterator[list[str]]:
+    """In order. Several are read at once, but only if reading is mostly waiting: threads slow a disk down."""
+    read, unread, waited = partial(read_part, store, buckets=buckets), iter(names), 0.0
+    for count, name in enumerate(unread, 1):
+        idle_before = time.monotonic() - time.thread_time()
+        urls = read(name)
+        waited += time.monotonic() - time.thread_time() - idle_before
+        yield urls
+        if count >= READS_AT_ONCE and waited / count > REMOTE_WAIT_SECONDS:
+            break
+    with ThreadPoolExecutor(READS_AT_ONCE) as pool:
+        while batch := list(islice(unread, 4 * READS_AT_ONCE)):  # Not all at once, to bound the memory.
+            yield from pool.map(read, batch)
+
+
 def listed_among(store: SessionStore, sitemaps: Iterable[Shard], urls: set[str]) -> set[str]:
     """Those of `urls` that a sitemap lists."""
     listed: set[str] = set()
-    for shard in sitemaps if urls else ():
-        for part in shard.parts:
-            listed |= urls.intersection(read_part(store, part.name))
+    names = [part.name for shard in sitemaps for part in shard.parts] if urls else []
+    for part in read_parts(store, names):
+        listed |= urls.intersection(part)
     return listed

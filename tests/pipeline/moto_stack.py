@@ -1,0 +1,70 @@
+"""The synthesised stack on moto. All that the pipeline's tests know of moto's internals is here."""
+
+import json
+import os
+import threading
+from contextlib import contextmanager
+from unittest import mock
+
+import boto3
+from moto import mock_aws
+from moto.awslambda_simple.models import LambdaSimpleBackend
+from moto.core import DEFAULT_ACCOUNT_ID
+from moto.dynamodb.responses import DynamoHandler
+from moto.stepfunctions.models import stepfunctions_backends
+
+KEPT = ("DynamoDB::Table", "S3::Bucket", "SQS::Queue", "IAM::Role", "Lambda::Function", "::StateMachine")
+CONFIG = {"stepfunctions": {"execute_state_machine": True}, "lambda": {"use_docker": False}}
+
+
+def _deployable(template):
+    """Without the front door, the monitoring and the code, which moto cannot run."""
+    kept = {
+        name: {"Type": each["Type"], "Properties": dict(each.get("Properties", {}))}
+        for name, each in template["Resources"].items()
+        if each["Type"].endswith(KEPT) and "Api" not in name
+    }
+    for name, resource in kept.items():
+        properties = resource["Properties"]
+        for key in ("Layers", "LoggingConfig", "LoggingConfiguration", "ManagedPolicyArns", "PackageType"):
+            properties.pop(key, None)
+        if resource["Type"] == "AWS::Lambda::Function":
+            handler = properties.get("Handler") or "functions.browser.handler.handler"
+            properties |= {"Code": {"ZipFile": "pass"}, "Runtime": "python3.12", "Handler": handler}
+            properties["FunctionName"] = name
+    return {"Resources": kept}
+
+
+@contextmanager
+def deployed(template, invoke):
+    """Gives each resource's physical id. `invoke(function, event)` stands in for Lambda's runtime."""
+    lock, call_action = threading.RLock(), DynamoHandler.call_action
+
+    def one_at_a_time(self):
+        with lock:
+            return call_action(self)
+
+    def route(self, function_name, qualifier, body, headers, response_headers):
+        try:
+            answer = invoke(function_name.rpartition(":")[2], json.loads(body))
+        except BaseException as error:
+            response_headers["x-amz-function-error"] = "Unhandled"
+            answer = {"errorType": type(error).__name__, "errorMessage": str(error)}
+        return json.dumps(answer).encode()
+
+    with (
+        mock_aws(config=CONFIG),
+        mock.patch.object(DynamoHandler, "call_action", one_at_a_time),
+        mock.patch.object(LambdaSimpleBackend, "invoke", route),
+    ):
+        stacks = boto3.client("cloudformation")
+        stacks.create_stack(StackName="test", TemplateBody=json.dumps(_deployable(template)))
+        # CloudFormation puts them in the backend that does not execute.
+        for each in stepfunctions_backends[DEFAULT_ACCOUNT_ID][
+            os.environ["AWS_DEFAULT_REGION"]
+        ].state_machines:
+            boto3.client("stepfunctions").create_state_machine(
+                name=each.name, definition=each.definition, roleArn=each.roleArn
+            )
+        resources = stacks.describe_stack_resources(StackName="test")["StackResources"]
+        yield {each["LogicalResourceId"]: each["PhysicalResourceId"] for each in resources}
