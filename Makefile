@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SANDBOX_JS := layers/shared/python/crawler_factory/sandbox/js
 
-.PHONY: discover demo test lint pins chromium
+.PHONY: discover demo test lint pins chromium cdk
 
 discover: .venv/product
 	@$(BIN)/crawler-factory discover "$$URL"
@@ -27,6 +27,11 @@ chromium:
 		as_root=$$([ "$$(id -u)" = 0 ] || echo sudo); \
 		$$as_root apt-get update -qq && \
 		$$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium; }
+
+# After this, `cdk deploy` works from the repository's root.
+cdk: .venv/product
+	@$(PIP) --constraint requirements.txt aws-cdk-lib constructs uv
+	@$(BIN)/uv python find --no-project 3.12 >/dev/null 2>&1 || $(BIN)/uv python install 3.12
 
 pins:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

@@ -37,10 +37,18 @@ COMMAND_LINE_LIBRARIES = {"rich", "typer", "uvicorn"}
 def build_layer(layer: Layer, into: Path, python: str = LAMBDA_PYTHON) -> None:
     """Fills `into/python`, which Lambda mounts as /opt/python."""
     target = into / "python"
-    install = ["pip", "install", "--no-deps", "--link-mode=copy", f"--target={target}", *_for_lambda(python)]
+    install = [
+        "pip",
+        "install",
+        "-q",
+        "--no-deps",
+        "--link-mode=copy",
+        f"--target={target}",
+        *_for_lambda(python),
+    ]
     if layer is Layer.PACKAGE:
         with tempfile.TemporaryDirectory() as wheels:
-            _uv("build", "--wheel", f"--out-dir={wheels}", "--build-constraints=requirements.txt")
+            _uv("build", "-q", "--wheel", f"--out-dir={wheels}", "--build-constraints=requirements.txt")
             _uv(*install, *map(str, Path(wheels).glob("*.whl")))
         # It names the wheel's temporary path, which would make each build a new layer.
         for origin in target.glob("*.dist-info/direct_url.json"):
@@ -82,7 +90,7 @@ def _compile_bytecode(target: Path, python: str) -> None:
 
 
 def _uv(*arguments: str, stdin: str = "") -> str:
-    command = [find_uv_bin(), "--quiet", "--no-python-downloads", *arguments]
+    command = [find_uv_bin(), "--no-python-downloads", *arguments]
     return subprocess.run(
         command, cwd=ROOT, input=stdin, stdout=subprocess.PIPE, text=True, check=True
     ).stdout

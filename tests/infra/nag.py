@@ -1,0 +1,41 @@
+"""cdk-nag's AWS Solutions rules, and why each exception to them is made."""
+
+from collections.abc import Iterable, Iterator
+
+from aws_cdk import Acknowledgment, App, CfnElement, Stack, Validations
+from cdk_nag import AwsSolutionsChecks
+from constructs import IConstruct
+
+from infra.stack import CrawlerFactoryStack
+
+SECRETS = "arn:<AWS::Partition>:secretsmanager:<AWS::Region>:<AWS::AccountId>:secret:crawler-factory/*"
+
+
+def check_with_nag(app: App, stacks: Iterable[CrawlerFactoryStack]) -> None:
+    """After this, any other finding makes `app.synth()` raise."""
+    Validations.of(app).add_plugins(AwsSolutionsChecks(app))
+    for stack in stacks:
+        for where, rule, reason in _exceptions(stack):
+            Validations.of(where).acknowledge(Acknowledgment(id=f"AwsSolutions-{rule}", reason=reason))
+
+
+def _exceptions(stack: CrawlerFactoryStack) -> Iterator[tuple[IConstruct, str, str]]:
+    lambdas, pipeline, bucket = stack.lambdas, stack.pipeline, stack.storage.bucket
+    door = stack.node.find_child("FrontDoor")
+    yield bucket, "S1", "Only our functions are granted it, and the API logs who asked them."
+    yield lambdas, "L1", "The layers' native wheels are built for one version of Python."
+    yield lambdas, "IAM5[Resource::*]", "X-Ray's actions take no resource."
+    yield lambdas, f"IAM5[Resource::{_arn(bucket)}/*]", "Objects are named by tenant and session."
+    yield lambdas, f"IAM5[Resource::{SECRETS}]", "Secrets are made at run time, under this prefix."
+    yield pipeline, "IAM5[Resource::*]", "The actions of X-Ray and of log delivery take no resource."
+    for function in lambdas.all:
+        yield pipeline, f"IAM5[Resource::{_arn(function)}:*]", "The versions of one function."
+    yield door, "COG2", "Scripts sign in too, so a second factor is each user's choice."
+    yield door, "COG8", "The Plus plan is charged by the user, and only an operator can add users."
+
+
+def _arn(construct: IConstruct) -> str:
+    """As cdk-nag writes it in a finding."""
+    resource = construct.node.default_child
+    assert isinstance(resource, CfnElement)
+    return f"<{Stack.of(construct).resolve(resource.logical_id)}.Arn>"

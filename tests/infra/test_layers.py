@@ -1,0 +1,30 @@
+import sys
+from pathlib import Path
+
+from benchmarks.handler_imports import build_layers, megabytes, run_as
+from infra.layer_builder import LAYERS_OF, ROOT, Layer
+
+PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
+LAMBDA_MEGABYTES = 250
+
+
+def test_every_handler_imports_from_its_layers_alone(tmp_path: Path) -> None:
+    build_layers(tmp_path, PYTHON)
+
+    for name, layers in LAYERS_OF.items():
+        assert sum(megabytes(tmp_path / layer) for layer in layers) < LAMBDA_MEGABYTES
+        code = f"import functions.{name}.handler, crawler_factory; print(crawler_factory.__file__)"
+        assert run_as(name, code, tmp_path, PYTHON).startswith(str(tmp_path))
+
+    # Steps import these late, so importing the handler does not show that they are there.
+    late = "import crawler_factory.walk.links, crawler_factory.walk.survey; print('found')"
+    assert run_as("walker", late, tmp_path, PYTHON) == "found\n"
+    v8 = "from py_mini_racer import MiniRacer\nwith MiniRacer() as v8: print(v8.eval('6 * 7'))"
+    assert run_as("classify", v8, tmp_path, PYTHON) == "42\n"
+
+    source = ROOT / "layers/shared/python/crawler_factory"
+    built = tmp_path / Layer.PACKAGE / "python/crawler_factory"
+    data = [path.relative_to(source) for kind in ("toml", "json", "gz") for path in source.rglob(f"*.{kind}")]
+    assert [path for path in data if "node_modules" not in path.parts and not (built / path).exists()] == []
+    assert list(built.glob("sandbox/bundle/*.js"))
+    assert list(built.glob("__pycache__/job.*.pyc"))
