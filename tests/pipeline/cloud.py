@@ -143,7 +143,7 @@ class Cloud:
             answers = [[pool.submit(is_dealt_with, each) for _ in range(self.copies)] for each in messages]
         for message, copies in zip(messages, answers, strict=True):
             receipt = {"QueueUrl": url, "ReceiptHandle": message["ReceiptHandle"]}
-            if all([copy.result() for copy in copies]):  # noqa: C419 (each copy's exception must show)
+            if False not in [copy.result() for copy in copies]:
                 self._sqs.delete_message(**receipt)
             else:
                 self._sqs.change_message_visibility(**receipt, VisibilityTimeout=0)

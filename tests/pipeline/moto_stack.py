@@ -12,6 +12,9 @@ from moto.awslambda_simple.models import LambdaSimpleBackend
 from moto.core import DEFAULT_ACCOUNT_ID
 from moto.dynamodb.responses import DynamoHandler
 from moto.stepfunctions.models import stepfunctions_backends
+from moto.stepfunctions.parser.asl.component.state.exec.state_task.service.state_task_service_sfn import (
+    StateTaskServiceSfn,
+)
 
 KEPT = ("DynamoDB::Table", "S3::Bucket", "SQS::Queue", "IAM::Role", "Lambda::Function", "::StateMachine")
 CONFIG = {"stepfunctions": {"execute_state_machine": True}, "lambda": {"use_docker": False}}
@@ -35,6 +38,13 @@ def _deployable(template):
     return {"Resources": kept}
 
 
+def _as_boto_spells_them(self, parameters):
+    """moto passes on the capitals of `StateMachineArn`, which boto does not know."""
+    parameters["Input"] = json.dumps(parameters["Input"])
+    for name in list(parameters):
+        parameters[name[0].lower() + name[1:]] = parameters.pop(name)
+
+
 @contextmanager
 def deployed(template, invoke):
     """Gives each resource's physical id. `invoke(function, event)` stands in for Lambda's runtime."""
@@ -56,6 +66,7 @@ def deployed(template, invoke):
         mock_aws(config=CONFIG),
         mock.patch.object(DynamoHandler, "call_action", one_at_a_time),
         mock.patch.object(LambdaSimpleBackend, "invoke", route),
+        mock.patch.object(StateTaskServiceSfn, "_normalise_parameters", _as_boto_spells_them),
     ):
         stacks = boto3.client("cloudformation")
         stacks.create_stack(StackName="test", TemplateBody=json.dumps(_deployable(template)))
