@@ -70,6 +70,7 @@ def _new_execution(scope: Construct, failed: sfn.IChainable, retry_seconds: int)
         state_json={
             "Type": "Task",
             "Resource": "arn:aws:states:::states:startExecution",
+            "ResultSelector": {"next.$": "$.ExecutionArn"},
             "Parameters": {
                 "StateMachineArn.$": "$$.StateMachine.Id",
                 "Name.$": "States.UUID()",
