@@ -27,9 +27,9 @@ class Lambdas(Construct):
         self._handlers = lambda_.Code.from_asset(
             str(ROOT), exclude=["/*", "!/functions", "__pycache__"], ignore_mode=IgnoreMode.GIT
         )
-        self.probe = self._zipped("probe", megabytes=1024, seconds=300)
-        # Short, since a message is hidden for several time-outs after its worker dies.
-        self.walker = self._zipped("walker", megabytes=ONE_CPU, seconds=120)
+        self.probe = self._zipped("probe", megabytes=1024, seconds=900)
+        # One response may take 300 seconds, and an index's rows are written in one go.
+        self.walker = self._zipped("walker", megabytes=ONE_CPU, seconds=900)
         self.classify = self._zipped("classify", megabytes=3008, seconds=900)
         self.build = self._zipped("build", megabytes=ONE_CPU, seconds=900)
         # API Gateway gives up after 30 seconds.

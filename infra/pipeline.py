@@ -18,7 +18,7 @@ WALKERS, BROWSERS = 20, 4
 
 
 class Pipeline(Construct):
-    """Context: `retrySeconds` is the first pause after a failure, `pollSeconds` the longest in the walk."""
+    """Context: `retry_seconds` is the first pause after a failure, `poll_seconds` the longest in the walk."""
 
     def __init__(
         self,
@@ -32,7 +32,7 @@ class Pipeline(Construct):
         browser: lambda_.Function,
     ) -> None:
         super().__init__(scope, name)
-        self._retry_seconds = self._setting("retrySeconds", 5)
+        self._retry_seconds = self._setting("retry_seconds", 5)
         self.dead_letters = self._queue("DeadLetters", walker)
         walker.add_event_source(SqsEventSource(self.dead_letters, report_batch_item_failures=True))
         walker.add_environment("CRAWLER_FACTORY_DEAD_LETTERS", self.dead_letters.queue_arn)
@@ -41,7 +41,7 @@ class Pipeline(Construct):
 
         workers = {"probe": probe, "walker": walker, "classify": classify, "browser": browser}
         for worker in workers.values():
-            worker.add_environment("CRAWLER_FACTORY_POLL_SECONDS", str(self._setting("pollSeconds", 20)))
+            worker.add_environment("CRAWLER_FACTORY_POLL_SECONDS", str(self._setting("poll_seconds", 20)))
         self.discovery = self._machine("Discovery", discovery_states(self, workers, self._retry_seconds))
         self.operations = self._machine("Operations", operation_states(self, build, self._retry_seconds))
         # A policy of its own: the machine waits for its role's default one, which therefore cannot name it.

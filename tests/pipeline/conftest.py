@@ -13,7 +13,7 @@ def template(tmp_path_factory):
 
     from infra.stack import CrawlerFactoryStack
 
-    context = {"aws:cdk:bundling-stacks": [], "retrySeconds": 1, "pollSeconds": 1}
+    context = {"aws:cdk:bundling-stacks": [], "retry_seconds": 1, "poll_seconds": 1}
     app = App(context=context, outdir=str(tmp_path_factory.mktemp("cdk")))
     CrawlerFactoryStack(app, "CrawlerFactory")
     return app.synth().get_stack_by_name("CrawlerFactory").template

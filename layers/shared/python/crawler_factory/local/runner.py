@@ -17,6 +17,7 @@ from crawler_factory.local.turns import POLL_SECONDS, turn
 from crawler_factory.local.workers import Workers
 from crawler_factory.merge.steps import finish_merge, merge_partition, plan_merge
 from crawler_factory.probe.first_touch import confirm_unattended, probe
+from crawler_factory.walk.rendering import needs_browser
 from crawler_factory.walk.shards import WALK_STAGES, Walked, next_wave, walk_shard
 
 BROWSERS = 2
@@ -98,7 +99,7 @@ def _run_stages(job: Job, watcher: Watcher) -> None:
     if job.session.stage == "confirm":
         watcher.decide(job)
     if job.session.stage in (*WALK_STAGES, "merge"):
-        with Workers(job, BROWSERS if _needs_browser(job) else AT_ONCE) as workers:
+        with Workers(job, BROWSERS if needs_browser(job) else AT_ONCE) as workers:
             with _stage(job, watcher, "Walking") as bar:
                 _walk(job, workers, bar)
             with _stage(job, watcher, "Merging") as bar:
@@ -106,11 +107,6 @@ def _run_stages(job: Job, watcher: Watcher) -> None:
         finish_merge(job)
     if job.session.stage in ("classify", "learn"):
         _classify_and_learn(job, watcher)
-
-
-def _needs_browser(job: Job) -> bool:
-    home = job.pages.saved(job.session.home or job.session.url)
-    return job.store.session().transport == "browser" or bool(home and home.facts.client_rendered)
 
 
 def _walk(job: Job, workers: Workers, bar: Bar) -> None:
