@@ -21,6 +21,8 @@ lint: .venv/tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	cd $(SANDBOX_JS) && npm ci --ignore-scripts --no-audit --no-fund && npm run lint
+	$(BIN)/python -m crawler_factory.local.server | npm --prefix dashboard run --silent types
+	npm --prefix dashboard run lint
 
 chromium:
 	@command -v chromium >/dev/null || { \
@@ -37,7 +39,7 @@ pins:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		--all-extras --group dev pyproject.toml -o requirements.txt
 
-.venv/product: pyproject.toml requirements.txt $(wildcard $(SANDBOX_JS)/*.js*)
+.venv/product: pyproject.toml requirements.txt $(wildcard $(SANDBOX_JS)/*.js* dashboard/*.json dashboard/src/*.* dashboard/src/*/*.tsx)
 	@echo "Installing into .venv" >&2
 	@$(PYTHON) -m venv .venv
 	@$(PIP) --constraint requirements.txt --editable .
@@ -45,4 +47,5 @@ pins:
 
 .venv/tools: .venv/product
 	@$(PIP) --requirement requirements.txt
+	@npm --prefix dashboard ci --ignore-scripts --no-audit --no-fund
 	@touch $@

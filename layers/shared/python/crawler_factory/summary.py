@@ -35,6 +35,7 @@ class CategorySummary(Model):
     light: Light
     url_count: int
     selected: bool
+    decided: bool
     lacks: list[str]
     """What keeps it from being ready to build."""
     index_name: str
@@ -88,6 +89,7 @@ def _category(category: Category, all_actions: list[Action], session: Session) -
     tests = [page for group in category.groups for page in group.trial.pages]
     return CategorySummary(
         key=category.key,
+        decided=category.decided,
         lacks=category.lacks(may_go_untested=session.transport == "none"),
         name=category.name,
         content_type=category.content_type,

@@ -19,6 +19,7 @@ from crawler_factory.api.views import (
     WatchedSession,
 )
 from crawler_factory.fetching.credentials import parse_credentials
+from crawler_factory.fetching.ladder import Level
 from crawler_factory.job import Job
 from crawler_factory.models.session import Answer, Options, Session
 from crawler_factory.state.store import sessions_of
@@ -37,6 +38,9 @@ def add_routes(api: Api) -> None:
             # Read again, since the work may have ended properly in the meantime.
             status = job.store.session().status
             fields["status"] = "interrupted" if status == "discovering" else status
+        if session.status == "failed":
+            is_refused = session.ladder_level == Level.REFUSED
+            fields["failure"] = "wall" if is_refused else "empty" if session.url_count == 0 else None
         return SessionView(session=session.id, **fields)
 
     def launched(job: Job) -> Response[SessionView]:

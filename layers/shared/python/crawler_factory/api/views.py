@@ -49,7 +49,10 @@ class SessionView(Model):
     created_at: datetime
     status: Status | Literal["interrupted"]
     stage: Stage
+    finished_at: datetime | None
     error: str | None
+    failure: Literal["wall", "empty"] | None = None
+    """The two failures that a seed list can get round."""
     transport: TransportName
     preflight: Preflight | None
     url_count: int | None
@@ -196,3 +199,12 @@ class Config(Model):
     config: dict[str, Any]
     """With its keys hidden."""
     editor_source: str
+
+
+class ContentTypes(Model):
+    labels: dict[str, str]
+    """By name."""
+
+
+class Event(Model):
+    event: str = Field(pattern=r"^crawler_factory\.[a-z_]{1,30}\.[a-z_]{1,30}$")

@@ -206,7 +206,7 @@ def build(
 def serve(
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")] = 8480,
 ) -> None:
-    """Serve the HTTP API to this machine."""
+    """Serve the dashboard and the HTTP API to this machine."""
     from crawler_factory.cli.serving import serve
 
     serve(port)

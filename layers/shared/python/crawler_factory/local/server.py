@@ -1,13 +1,14 @@
-"""The API on one machine. It has no sign-in, so it answers only this machine, and no other site's pages."""
+"""The dashboard and the API on one machine. With no sign-in, it answers no other host or site's pages."""
 
 import asyncio
 import json
 from collections.abc import Awaitable, Callable, MutableMapping
 from typing import Any
 
-from crawler_factory.api.app import create_app
+from crawler_factory.api.app import create_app, document_of
 from crawler_factory.local.background import ProcessLauncher
 from crawler_factory.local.ports import TENANT, local_ports
+from crawler_factory.local.static import static_file
 from crawler_factory.settings import Settings
 
 Message = MutableMapping[str, Any]
@@ -22,7 +23,7 @@ class LocalServer:
     """An ASGI application."""
 
     def __init__(self, settings: Settings, port: int) -> None:
-        self._api = create_app(local_ports(settings), ProcessLauncher(), lambda _: TENANT, settings.cache)
+        self.api = create_app(local_ports(settings), ProcessLauncher(), lambda _: TENANT, settings.cache)
         self._hosts = {f"{name}:{port}".removesuffix(":80") for name in ("localhost", "127.0.0.1")}
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
@@ -36,6 +37,8 @@ class LocalServer:
         ].startswith("/api")
         if is_foreign or is_embedded:
             return await _refuse(send, 403, "forbidden", "Another site's pages may not call this server.")
+        if scope["method"] == "GET" and (file := static_file(scope["path"])):
+            return await _send(send, 200, *file)
         body = bytearray()
         while True:
             message = await receive()
@@ -61,14 +64,20 @@ class LocalServer:
         async def send(message: Message) -> None:
             messages.append(message)
 
-        await self._api.asgi_handler(scope, receive, send)
+        await self.api.asgi_handler(scope, receive, send)
         return messages
 
 
 async def _refuse(send: Send, status: int, kind: str, message: str) -> None:
-    await send(
-        {"type": "http.response.start", "status": status, "headers": [(b"content-type", b"application/json")]}
-    )
-    await send(
-        {"type": "http.response.body", "body": json.dumps({"kind": kind, "message": message}).encode()}
-    )
+    body = json.dumps({"kind": kind, "message": message}).encode()
+    await _send(send, status, {"content-type": "application/json"}, body)
+
+
+async def _send(send: Send, status: int, headers: dict[str, str], body: bytes) -> None:
+    pairs = [(name.encode(), value.encode()) for name, value in headers.items()]
+    await send({"type": "http.response.start", "status": status, "headers": pairs})
+    await send({"type": "http.response.body", "body": body})
+
+
+if __name__ == "__main__":  # Prints the OpenAPI document, from which the dashboard's types are made.
+    print(json.dumps(document_of(LocalServer(Settings(), 0).api)))

@@ -91,6 +91,7 @@ class Session(Model):
     has_credentials: bool = False
     """Whether the owner gave headers. They are kept with the secrets, and never here."""
     created_at: datetime
+    finished_at: datetime | None = None
     options: Options
     stage: Stage = "probe"
     status: Status = "discovering"

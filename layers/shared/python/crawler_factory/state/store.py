@@ -1,5 +1,6 @@
 """Everything stored under one session. Every key starts with the tenant."""
 
+from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from crawler_factory.errors import NotFoundError, StorageError
@@ -38,6 +39,9 @@ class SessionStore:
 
     def update(self, only_at: Stage | None = None, /, **fields: Any) -> Session:
         """Change the session. With `only_at`, a step that is run late or twice changes nothing."""
+
+        if fields.get("stage") == "done":
+            fields["finished_at"] = datetime.now(UTC)
 
         def apply(session: Session) -> Session | None:
             return session.model_copy(update=fields) if only_at in (None, session.stage) else None

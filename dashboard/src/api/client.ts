@@ -1,0 +1,40 @@
+import createClient from "openapi-fetch";
+import { m } from "../messages";
+import { token } from "../signIn";
+import type { components, paths } from "./schema";
+
+export type Schemas = components["schemas"];
+
+export class Problem extends Error {
+  constructor(
+    readonly kind: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export const api = createClient<paths>();
+api.use({
+  async onRequest({ request }) {
+    const bearer = await token();
+    if (bearer) request.headers.set("Authorization", `Bearer ${bearer}`);
+  },
+});
+
+/** The body of a good answer. Anything else is thrown as a Problem. */
+export async function answer<T>(call: Promise<{ data?: T; error?: unknown }>): Promise<T> {
+  const { data, error } = await call.catch(() => ({ data: undefined, error: undefined }));
+  if (data !== undefined) return data;
+  const problem = error as Partial<Schemas["Problem"]> | undefined;
+  throw new Problem(problem?.kind ?? "offline", problem?.message ?? m.common.offline);
+}
+
+export const inSession = (session: string) => ({ params: { path: { session } } });
+export const ofCrawler = (crawler: string) => ({ params: { path: { crawler } } });
+
+/** Goes to our own API and nowhere else. */
+export function track(screen: string, action: string) {
+  const event = `crawler_factory.${screen}.${action.replace("-", "_")}`;
+  api.POST("/api/telemetry", { body: { event } }).catch(() => undefined);
+}

@@ -1,0 +1,78 @@
+// The data that more than one screen needs.
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { go } from "../route";
+import { answer, api, inSession, Problem, type Schemas, track } from "./client";
+
+export type Blueprint = Schemas["Summary"];
+export type Category = Schemas["CategorySummary"];
+export type Session = Schemas["WatchedSession"];
+export type Edit = Schemas["EditRequest"]["edit"];
+
+const POLL_MS = 500;
+
+export const useAccount = () =>
+  useQuery({ queryKey: ["account"], queryFn: () => answer(api.GET("/api/account")) });
+
+export const useSession = (session = "") =>
+  useQuery({
+    enabled: Boolean(session),
+    queryKey: ["session", session],
+    queryFn: () => answer(api.GET("/api/sessions/{session}", inSession(session))),
+    refetchInterval: (query) => query.state.data?.status === "discovering" && POLL_MS,
+  });
+
+export const useBlueprint = (session: string) =>
+  useQuery({
+    queryKey: ["blueprint", session],
+    queryFn: () => answer(api.GET("/api/sessions/{session}/blueprint", inSession(session))),
+  });
+
+export const useStart = () =>
+  useMutation({
+    mutationFn: (body: Schemas["NewSession"]) => answer(api.POST("/api/sessions", { body })),
+    onSuccess: ({ session }) => go({ session }),
+  });
+
+/** Confirm, cancel, resume or replay. */
+export function useSteer(session: string) {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: ({
+      verb,
+      body,
+    }: {
+      verb: "confirm" | "cancel" | "resume" | "replay";
+      body?: Schemas["Answer"];
+    }) => {
+      track("wizard", verb);
+      return answer(api.POST(`/api/sessions/{session}/${verb}`, { ...inSession(session), body: body ?? {} }));
+    },
+    onSettled: () => client.invalidateQueries({ queryKey: ["session", session] }),
+  });
+}
+
+/** Edits wait for each other, and each names the version on the screen. */
+export function useEdit(session: string) {
+  const client = useQueryClient();
+  const queryKey = ["blueprint", session];
+  return useMutation({
+    scope: { id: session },
+    mutationFn: (edit: Edit) => {
+      const body = { made_on: client.getQueryData<Blueprint>(queryKey)?.version ?? 0, edit };
+      return answer(api.POST("/api/sessions/{session}/edits", { ...inSession(session), body }));
+    },
+    onSuccess: (blueprint) => client.setQueryData(queryKey, blueprint),
+    onError: () => client.invalidateQueries({ queryKey }),
+  });
+}
+
+/** Waits for a build or a crawl to end. */
+export async function finished(session: string, started: Promise<Schemas["Operation"]>) {
+  let operation = await started;
+  const params = { path: { session, operation: operation.id } };
+  while (operation.state === "running") {
+    await new Promise((wake) => setTimeout(wake, POLL_MS));
+    operation = await answer(api.GET("/api/sessions/{session}/operations/{operation}", { params }));
+  }
+  if (operation.error) throw new Problem("refused", operation.error);
+}

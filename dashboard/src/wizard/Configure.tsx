@@ -1,0 +1,143 @@
+// Step 3: each category's index, fields and test, then what a build would do.
+import * as Tabs from "@radix-ui/react-tabs";
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { answer, api, inSession, track } from "../api/client";
+import { type Blueprint, finished, useAccount, useEdit } from "../api/queries";
+import { m } from "../messages";
+import { go, type Route } from "../route";
+import { Banner, Failure, Field, Form, Link, Pill } from "../ui/parts";
+import { Approval } from "./CategoryRow";
+import { type BuildOptions, Checks, useChecks } from "./Checks";
+import { ExtractorTest } from "./ExtractorTest";
+import { Fields } from "./Fields";
+import { SearchPreview } from "./SearchPreview";
+import { Step } from "./Step";
+
+export function Configure({ blueprint, route }: { blueprint: Blueprint; route: Route }) {
+  const { session, version } = blueprint;
+  const words = m.configure;
+  const selected = blueprint.categories.filter((each) => each.selected);
+  const category = selected.find(({ key }) => key === route.category) ?? selected[0];
+  const ready = selected.filter(({ lacks }) => !lacks.length).length;
+  const isConnected = Boolean(useAccount().data?.app_id);
+  const [options, setOptions] = useState<BuildOptions>({ plan: "build", schedule: "weekly" });
+  const checks = useChecks(blueprint, options, isConnected);
+  const isBlocked = checks.data?.findings.some(({ level }) => level === "blocker");
+  const edit = useEdit(session);
+  const toLastStep = () => go({ session, step: "build" });
+  const build = useMutation({
+    mutationFn: () => {
+      track("configure", "build");
+      const body = { blueprint_version: version, ...options };
+      return finished(
+        session,
+        answer(api.POST("/api/sessions/{session}/builds", { ...inSession(session), body })),
+      );
+    },
+    onSuccess: toLastStep,
+  });
+  const foot = (
+    <>
+      <button className="ghost" onClick={() => go({ session })}>
+        {m.common.back}
+      </button>
+      <span className="grow" />
+      {isConnected && isBlocked && ready === selected.length && (
+        <Link to={{ ...route, tab: "checks" }}>{words.blocked}</Link>
+      )}
+      <button
+        className="primary"
+        disabled={
+          !category ||
+          ready < selected.length ||
+          build.isPending ||
+          (isConnected && (isBlocked || checks.isPending))
+        }
+        onClick={isConnected ? () => build.mutate() : toLastStep}
+      >
+        {build.isPending ? words.building : isConnected ? words.build : words.withoutAccount}
+      </button>
+    </>
+  );
+  return (
+    <Step title={words.title(selected.length)} foot={foot}>
+      <p role="status" className="quiet">
+        {words.readiness(ready, selected.length)}
+      </p>
+      <Failure error={build.error ?? edit.error} />
+      <div className="two-columns">
+        <nav className="rail" aria-label={words.categories}>
+          {selected.map(({ key, name, lacks, url_count }) => (
+            <Link
+              key={key}
+              to={{ ...route, category: key }}
+              aria-current={key === category?.key ? "page" : undefined}
+            >
+              <span className="grow">
+                {name} <small className="line quiet">{m.common.urls(url_count)}</small>
+              </span>
+              <Pill tone={lacks.length ? "warn" : "good"}>
+                {lacks.length ? words.incomplete : words.ready}
+              </Pill>
+            </Link>
+          ))}
+        </nav>
+        {category && (
+          <Tabs.Root
+            className="stack"
+            value={route.tab ?? "index"}
+            onValueChange={(tab) => go({ ...route, tab })}
+          >
+            {category.lacks.length > 0 && (
+              <Banner tone="warn">
+                <span>{category.lacks.map(words.notReady).join("\n")}</span>
+                <Approval category={category} edit={edit.mutate} />
+              </Banner>
+            )}
+            <Tabs.List className="tabs">
+              {Object.entries(words.tabs).map(([tab, label]) => (
+                <Tabs.Trigger key={tab} value={tab}>
+                  {label}
+                </Tabs.Trigger>
+              ))}
+            </Tabs.List>
+            <Tabs.Content value="index">
+              <Form
+                key={category.key}
+                className="stack"
+                submit={(value) =>
+                  edit.mutate({ kind: "index", category: category.key, name: value("name") })
+                }
+              >
+                <Field
+                  name="name"
+                  label={words.tabs.index}
+                  defaultValue={category.index_name}
+                  pattern="[a-z0-9_\-]{1,64}"
+                  required
+                />
+                <p className="hint">{words.indexHint}</p>
+                <div>
+                  <button>{m.common.save}</button>
+                </div>
+              </Form>
+            </Tabs.Content>
+            <Tabs.Content value="fields">
+              <Fields session={session} category={category} />
+            </Tabs.Content>
+            <Tabs.Content value="test">
+              <ExtractorTest key={category.key} session={session} category={category} />
+            </Tabs.Content>
+            <Tabs.Content value="checks">
+              <Checks checks={checks} options={options} setOptions={setOptions} />
+            </Tabs.Content>
+            <Tabs.Content value="search">
+              <SearchPreview session={session} />
+            </Tabs.Content>
+          </Tabs.Root>
+        )}
+      </div>
+    </Step>
+  );
+}

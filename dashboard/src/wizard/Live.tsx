@@ -1,0 +1,97 @@
+// A discovery that is under way, or that stopped short.
+import { useEffect } from "react";
+import { track } from "../api/client";
+import { type Session, useStart, useSteer } from "../api/queries";
+import { m, number } from "../messages";
+import { ALGOLIA_CRAWLERS, go } from "../route";
+import { Empty, Failure, Form, Outside, Tiles } from "../ui/parts";
+import { Seeds } from "./Discover";
+import { siteOf, Step } from "./Step";
+
+const STAGES = Object.keys(m.review.stages);
+
+export function Figures({ session, categories }: { session: Session; categories?: number }) {
+  const { sitemaps = 0, urls = 0, pages = 0 } = session.progress;
+  const { tiles } = m.review;
+  const ended =
+    session.stage === "done" && session.finished_at ? Date.parse(session.finished_at) : Date.now();
+  return (
+    <Tiles
+      values={[
+        [tiles.sitemaps, number(sitemaps)],
+        [
+          session.url_count === null ? m.review.seenSoFar : tiles.urls,
+          number(session.url_count ?? urls + pages),
+        ],
+        [tiles.categories, categories ?? "–"],
+        [tiles.elapsed, m.common.duration((ended - Date.parse(session.created_at)) / 1000)],
+      ]}
+    />
+  );
+}
+
+export function Live({ session }: { session: Session }) {
+  const steer = useSteer(session.session);
+  const stop = (
+    <button className="ghost" onClick={() => steer.mutate({ verb: "cancel" })}>
+      {m.review.stop}
+    </button>
+  );
+  return (
+    <Step title={m.review.live(siteOf(session.url))} foot={stop}>
+      <p role="status" id="stage" className="live">
+        {m.review.stages[session.stage]}
+      </p>
+      <progress aria-labelledby="stage" value={STAGES.indexOf(session.stage) + 0.5} max={STAGES.length} />
+      <Figures session={session} />
+      <Failure error={steer.error} />
+    </Step>
+  );
+}
+
+export function Stopped({ session }: { session: Session }) {
+  const steer = useSteer(session.session);
+  const start = useStart();
+  const words = m.wizard;
+  const cause = session.status === "failed" ? (session.failure ?? "other") : "stopped";
+  const titles = {
+    wall: words.wallTitle,
+    empty: words.emptyTitle,
+    other: words.failedTitle,
+    stopped: words.stoppedTitle,
+  };
+  useEffect(() => track("wizard", `error_${cause}`), [cause]);
+  const foot = (
+    <>
+      <button className="ghost" onClick={() => go({ new: "site" })}>
+        {words.otherDomain}
+      </button>
+      <span className="grow" />
+      <Outside href={ALGOLIA_CRAWLERS} className="button">
+        {m.list.manually}
+      </Outside>
+      <button
+        className={cause === "wall" ? undefined : "primary"}
+        onClick={() => steer.mutate({ verb: "resume" })}
+      >
+        {cause === "stopped" ? words.resume : m.common.retry}
+      </button>
+    </>
+  );
+  // The rest of a message advises on the command line's options.
+  const reason = cause === "wall" ? `${session.error?.split("\n")[0]}\n${words.wallAdvice}` : session.error;
+  return (
+    <Step foot={foot}>
+      <Empty title={titles[cause]} body={reason ?? words.saved} />
+      {(cause === "wall" || cause === "empty") && (
+        <Form className="stack" submit={(value) => start.mutate({ url: session.url, seeds: value("seeds") })}>
+          <Seeds required />
+          <div>
+            <button className="primary">{words.useSeeds}</button>
+          </div>
+        </Form>
+      )}
+      <Failure error={steer.error ?? start.error} />
+    </Step>
+  );
+}

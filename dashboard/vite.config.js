@@ -1,0 +1,15 @@
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  build: { license: { fileName: "licences.md" }, assetsInlineLimit: 0, chunkSizeWarningLimit: 600 },
+  // `npm run dev` talks to a running `crawler-factory serve`, which answers only its own origin.
+  server: {
+    proxy: {
+      "/api": {
+        target: "http://127.0.0.1:8480",
+        changeOrigin: true,
+        headers: { origin: "http://127.0.0.1:8480" },
+      },
+    },
+  },
+});
