@@ -1,8 +1,8 @@
-"""The HTTP API, on which every route needs a JWT."""
+"""The HTTP API, on which every route needs a JWT, and the dashboard that calls it."""
 
 import json
 
-from aws_cdk import CfnOutput
+from aws_cdk import CfnOutput, Stack
 from aws_cdk import aws_apigatewayv2 as gateway
 from aws_cdk import aws_lambda as lambda_
 from aws_cdk import aws_logs as logs
@@ -10,6 +10,7 @@ from aws_cdk.aws_apigatewayv2_authorizers import HttpJwtAuthorizer
 from aws_cdk.aws_apigatewayv2_integrations import HttpLambdaIntegration
 from constructs import Construct
 
+from infra.dashboard import Site, SiteFiles
 from infra.lambdas import LOG_RETENTION
 from infra.options import Options
 from infra.users import Users
@@ -31,18 +32,23 @@ ACCESS_LOG_LINE = {
 class FrontDoor(Construct):
     def __init__(self, scope: Construct, name: str, *, handler: lambda_.IFunction, options: Options) -> None:
         super().__init__(scope, name)
-        issuer, audience = options.jwt_issuer, options.jwt_audience
-        if not issuer:
-            users = Users(self, "Users")
-            issuer, audience = users.issuer, users.audience
-        self.api = gateway.HttpApi(
+        self.api = gateway.HttpApi(self, "Api", api_name="crawler-factory", create_default_stage=False)
+        users = None if options.jwt_issuer else Users(self, "Users")
+        stack = Stack.of(self)
+        self.site = Site(
             self,
-            "Api",
-            api_name="crawler-factory",
-            create_default_stage=False,
-            default_authorizer=HttpJwtAuthorizer("Jwt", issuer, jwt_audience=[audience]),
+            "Site",
+            api_host=f"{self.api.api_id}.execute-api.{stack.region}.{stack.url_suffix}",
+            sign_in_origins=users.origins if users else options.sign_in_origins,
         )
-        self.api.add_routes(path="/api/{proxy+}", integration=HttpLambdaIntegration("Handler", handler))
+        issuer = users.issuer if users else options.jwt_issuer
+        audience = users.add_client(self.site.url) if users else options.jwt_audience
+        self.files = SiteFiles(self, "SiteFiles", bucket=self.site.bucket, issuer=issuer, audience=audience)
+        self.api.add_routes(
+            path="/api/{proxy+}",
+            integration=HttpLambdaIntegration("Handler", handler),
+            authorizer=HttpJwtAuthorizer("Jwt", issuer, jwt_audience=[audience]),
+        )
         gateway.CfnStage(
             self,
             "Stage",
@@ -56,3 +62,4 @@ class FrontDoor(Construct):
             ),
         )
         CfnOutput(self, "Url", key="ApiUrl", value=f"{self.api.api_endpoint}/api")
+        CfnOutput(self, "DashboardUrl", key="DashboardUrl", value=self.site.url)

@@ -1,6 +1,7 @@
 """A deployment's settings, each given as CDK context: `cdk deploy -c name=value`."""
 
 from dataclasses import dataclass, fields
+from urllib.parse import urlsplit
 
 from constructs import Construct
 
@@ -10,6 +11,8 @@ class Options:
     jwt_issuer: str = ""
     """The operator's own identity provider. Without one, the stack makes a Cognito pool."""
     jwt_audience: str = ""
+    jwt_token_url: str = ""
+    """The provider's token endpoint, if it is not on the issuer's host."""
     tenant_claim: str = "sub"
     alarm_email: str = ""
     model: str = ""
@@ -24,6 +27,12 @@ class Options:
             if getattr(self, option) and not getattr(self, needed):
                 raise ValueError(f"The setting {option} needs {needed} too: add -c {needed}=...")
 
+    @property
+    def sign_in_origins(self) -> list[str]:
+        """What the dashboard must reach to sign in with the operator's provider."""
+        urls = [urlsplit(url) for url in (self.jwt_issuer, self.jwt_token_url) if url]
+        return [f"{url.scheme}://{url.netloc}" for url in urls]
+
     @classmethod
     def of(cls, scope: Construct) -> "Options":
         given = {field.name: scope.node.try_get_context(field.name) for field in fields(cls)}
@@ -33,6 +42,7 @@ class Options:
 _NEEDS = (
     ("jwt_issuer", "jwt_audience"),
     ("jwt_audience", "jwt_issuer"),
+    ("jwt_token_url", "jwt_issuer"),
     ("model_url", "model"),
     ("model_key_secret", "model_url"),
     ("mirror_app_id", "mirror_key_secret"),

@@ -37,7 +37,7 @@ class CrawlerFactoryStack(Stack):
             connect_language_model(function, options)
         for function in (lambdas.classify, lambdas.browser, lambdas.api):
             connect_mirror(function, options)
-        door = FrontDoor(self, "FrontDoor", handler=lambdas.api, options=options)
+        self.door = door = FrontDoor(self, "FrontDoor", handler=lambdas.api, options=options)
         Monitoring(
             self, "Monitoring", lambdas=lambdas, pipeline=pipeline, api=door.api, email=options.alarm_email
         )

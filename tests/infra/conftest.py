@@ -11,6 +11,7 @@ os.environ |= {"CDK_DISABLE_CLI_TELEMETRY": "true", "CDK_NOTICES": "false"}
 EVERY_OPTION = {
     "jwt_issuer": "https://login.example.com",
     "jwt_audience": "crawlers",
+    "jwt_token_url": "https://tokens.example.com/token",
     "tenant_claim": "org",
     "alarm_email": "ops@example.com",
     "model": "small",
@@ -32,6 +33,10 @@ class Template:
     def one(self, kind: str) -> Any:
         (resource,) = self.all(kind)
         return resource["Properties"]
+
+    def nested(self, name: str) -> "Template":
+        """The template of the nested stack whose construct has this name."""
+        return Template(self.path.with_suffix(f".{name}.json"))
 
     @property
     def functions(self) -> dict[str, Any]:
@@ -72,6 +77,8 @@ def synthesise(into: Path) -> None:
     check_with_nag(app, stacks.values())
     app.synth()
     for name, stack in stacks.items():
+        for nested in (stack.door.site, stack.door.files):
+            (into / nested.template_file).rename(into / f"{name}.{nested.node.id}.json")
         (into / stack.template_file).rename(into / f"{name}.json")
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from crawler_factory.local.static import POLICY
 from crawler_factory.state.secrets import ManagedSecrets
 from infra.options import Options
 from tests.infra.conftest import Template
@@ -21,8 +22,9 @@ def holders(template: Template, action: str) -> set[str]:
 def test_cfn_lint_finds_nothing(template: Template, configured: Template) -> None:
     # W3005 is about redundant DependsOn entries, which the CDK writes itself.
     cfn_lint = Path(sys.executable).with_name("cfn-lint")
+    nested = [template.nested(name).path for name in ("Site", "SiteFiles")]
     result = subprocess.run(
-        [cfn_lint, template.path, configured.path, "-i", "W3005"], capture_output=True, text=True
+        [cfn_lint, template.path, configured.path, *nested, "-i", "W3005"], capture_output=True, text=True
     )
     assert result.returncode == 0, result.stdout + result.stderr
 
@@ -48,6 +50,48 @@ def test_an_operators_issuer_replaces_the_pool(configured: Template) -> None:
     trusted = configured.one("ApiGatewayV2::Authorizer")["JwtConfiguration"]
     assert trusted == {"Issuer": "https://login.example.com", "Audience": ["crawlers"]}
     assert configured.functions["api"]["Environment"]["Variables"]["CRAWLER_FACTORY_TENANT_CLAIM"] == "org"
+
+
+def test_only_cloudfront_reads_the_dashboards_bucket(template: Template) -> None:
+    site = template.nested("Site")
+    bucket = site.one("S3::Bucket")
+    assert bucket["BucketEncryption"] and all(bucket["PublicAccessBlockConfiguration"].values())
+    statements = site.one("S3::BucketPolicy")["PolicyDocument"]["Statement"]
+    (allowed,) = [statement for statement in statements if statement["Effect"] == "Allow"]
+    assert allowed["Principal"] == {"Service": "cloudfront.amazonaws.com"}
+    assert allowed["Action"] == "s3:GetObject" and "AWS:SourceArn" in allowed["Condition"]["StringEquals"]
+
+
+def test_the_api_is_passed_through_uncached(template: Template) -> None:
+    distribution = template.nested("Site").one("CloudFront::Distribution")["DistributionConfig"]
+    (api,) = distribution["CacheBehaviors"]
+    assert (api["PathPattern"], api["ViewerProtocolPolicy"]) == ("/api/*", "https-only")
+    assert {"GET", "POST", "PUT", "PATCH", "DELETE"} <= set(api["AllowedMethods"])
+    # AWS's ids for CachingDisabled and AllViewerExceptHostHeader.
+    assert api["CachePolicyId"] == "4135ea2d-6df8-44a3-9df3-4b5a84be39ad"
+    assert api["OriginRequestPolicyId"] == "b689b0a8-53d0-40ab-baf2-68738e2966ac"
+
+
+def test_the_dashboard_signs_in_with_a_code(template: Template) -> None:
+    client = template.one("Cognito::UserPoolClient")
+    assert (client["AllowedOAuthFlows"], client["AllowedOAuthScopes"]) == (["code"], ["openid"])
+    assert not client.get("GenerateSecret") and template.one("Cognito::UserPoolDomain")
+    outputs = json.loads(template.path.read_text())["Outputs"]
+    assert client["CallbackURLs"] == [outputs["DashboardUrl"]["Value"]]
+
+
+def test_the_dashboard_is_told_of_the_provider_and_may_reach_it(configured: Template, assembly: Path) -> None:
+    (built,) = [path.parent for path in assembly.glob("asset.*/index.html")]
+    assert not (built / "sign-in.json").exists()
+    texts = [path.read_text() for path in assembly.glob("asset.*/sign-in.json")]
+    (named,) = [json.loads(text) for text in texts if "example.com" in text]
+    assert named == {"authority": "https://login.example.com", "client_id": "crawlers"}
+    headers = configured.nested("Site").one("CloudFront::ResponseHeadersPolicy")[
+        "ResponseHeadersPolicyConfig"
+    ]
+    assert headers["SecurityHeadersConfig"]["ContentSecurityPolicy"]["ContentSecurityPolicy"] == (
+        f"{POLICY}; connect-src 'self' https://login.example.com https://tokens.example.com"
+    )
 
 
 def test_half_a_setting_is_refused() -> None:
