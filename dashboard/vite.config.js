@@ -1,7 +1,15 @@
 import { defineConfig } from "vite";
 
 export default defineConfig({
-  build: { license: { fileName: "licences.md" }, assetsInlineLimit: 0, chunkSizeWarningLimit: 600 },
+  build: {
+    license: { fileName: "licences.md" },
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 600,
+    // The libraries' "use client" lines are for server rendering, which we do not do.
+    rolldownOptions: {
+      onwarn: (warning, warn) => warning.code === "MODULE_LEVEL_DIRECTIVE" || warn(warning),
+    },
+  },
   // `npm run dev` talks to a running `crawler-factory serve`, which answers only its own origin.
   server: {
     proxy: {

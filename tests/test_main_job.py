@@ -152,6 +152,17 @@ def test_a_sites_text_cannot_steer_the_terminal(cli, serve):
     assert "[bold]shop" in shown
 
 
+def test_a_limited_crawl_shows_every_category(cli, serve):
+    lines = cli("crawl", cli.discover(serve(shop()))["session"], "--limit", 13).stdout.splitlines()
+    assert Counter(line.split("\t")[1] for line in lines) == {
+        "Products": 3,
+        "Blog": 3,
+        "Docs": 3,
+        "Pages": 2,
+        "Legal": 2,
+    }
+
+
 def test_crawl_keeps_to_its_own_rate(cli, serve):
     site = serve(shop())
     session = cli.discover(site)["session"]

@@ -90,6 +90,7 @@ export const m = {
   },
   connect: {
     title: "Connect Algolia",
+    change: "Change keys",
     body: "Everything up to the build works without an account. To create and run crawlers, give your keys.",
     hint: "The first two are under Settings > API Keys in Algolia's dashboard, the others under Crawler > Settings.",
     fields: {
@@ -149,6 +150,7 @@ export const m = {
   preflight: {
     title: (site: string) => `${site} · Pre-flight report`,
     type: "Site type",
+    typeBecause: (name: string, because: string) => `${name}: ${because}`,
     sitemaps: "Sitemaps",
     sitemapCount: (count: number, depth: number) =>
       count ? `${number(count)}, ${counted(depth, "level")} deep` : "None found, so links will be followed",
@@ -267,6 +269,7 @@ export const m = {
     noHits: "Nothing matches.",
     build: "Build crawlers",
     building: "Building…",
+    checking: "Checking your account…",
     withoutAccount: "Get the configs",
   },
   built: {

@@ -5,7 +5,13 @@ import { m } from "../messages";
 import { Ask } from "../ui/Modal";
 import { Field } from "../ui/parts";
 
-export function Connect({ onConnected }: { onConnected?: () => void }) {
+export function Connect({
+  label = m.connect.title,
+  onConnected,
+}: {
+  label?: string;
+  onConnected?: () => void;
+}) {
   const client = useQueryClient();
   const [isOpen, setOpen] = useState(false);
   const save = useMutation({
@@ -19,7 +25,7 @@ export function Connect({ onConnected }: { onConnected?: () => void }) {
   const fields = Object.entries(m.connect.fields);
   return (
     <>
-      <button onClick={() => setOpen(true)}>{m.connect.title}</button>
+      <button onClick={() => setOpen(true)}>{label}</button>
       {isOpen && (
         <Ask
           title={m.connect.title}

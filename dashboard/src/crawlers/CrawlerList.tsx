@@ -35,7 +35,7 @@ export function CrawlerList() {
     <main className="page">
       <div className="row">
         <h1 className="grow">{m.list.title}</h1>
-        {account.data?.app_id && <Connect />}
+        {account.data?.app_id && <Connect label={m.connect.change} />}
         <button className="primary" onClick={() => setChoosing(true)}>
           {m.list.add}
         </button>

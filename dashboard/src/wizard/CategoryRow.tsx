@@ -17,6 +17,8 @@ const NEGLIGIBLE = 0.05;
 const short = (glob: string) =>
   glob.replace(/^https?:\/\/[^/{]+|\{,\/\}$|\\/g, "").replaceAll("+([0-9])", "<n>") || "/";
 
+const inAnyLanguage = (path: string) => path.replace(/\{,\/[^}]*\}/, "") || "/";
+
 export function CategoryRow({ blueprint, category, edit }: Props & { edit: (edit: Edit) => void }) {
   const [isOpen, setOpen] = useState(false);
   const [question, setQuestion] = useState<Question>();
@@ -52,7 +54,7 @@ export function CategoryRow({ blueprint, category, edit }: Props & { edit: (edit
           {words.confidence(words.lights[category.light], category.confidence)}
         </button>
         <code className="grow cut">
-          {patterns.slice(0, 2).map(short).join("   ")}{" "}
+          {patterns.slice(0, 2).map(short).map(inAnyLanguage).join("   ")}{" "}
           {patterns.length > 2 && words.morePatterns(patterns.length - 2)}
         </code>
         {selected && <Approval category={category} edit={edit} />}

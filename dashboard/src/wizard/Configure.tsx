@@ -29,7 +29,7 @@ export function Configure({ blueprint, route }: { blueprint: Blueprint; route: R
   const build = useMutation({
     mutationFn: () => {
       track("configure", "build");
-      const body = { blueprint_version: version, ...options };
+      const body = { kind: "build" as const, blueprint_version: version, ...options };
       return finished(
         session,
         answer(api.POST("/api/sessions/{session}/builds", { ...inSession(session), body })),
@@ -43,6 +43,7 @@ export function Configure({ blueprint, route }: { blueprint: Blueprint; route: R
         {m.common.back}
       </button>
       <span className="grow" />
+      {isConnected && checks.isPending && <span className="quiet">{words.checking}</span>}
       {isConnected && isBlocked && ready === selected.length && (
         <Link to={{ ...route, tab: "checks" }}>{words.blocked}</Link>
       )}

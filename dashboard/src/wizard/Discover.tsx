@@ -108,11 +108,11 @@ export function Preflight({ session, report }: { session: Session; report: Schem
       <Step title={words.title(siteOf(session.url))} foot={foot}>
         <Facts
           values={[
-            [words.type, `${report.site_type.name} (${report.site_type.because})`],
+            [words.type, words.typeBecause(report.site_type.name, report.site_type.because)],
             [words.sitemaps, words.sitemapCount(report.sitemap_count, report.sitemap_depth)],
-            [words.urls, words.urlRange(report.estimated_urls as number[] | null)],
+            [words.urls, words.urlRange(report.estimated_urls)],
             [words.languages, report.languages.join(", ") || m.common.none],
-            [words.time, words.timeRange(report.estimated_seconds as number[])],
+            [words.time, words.timeRange(report.estimated_seconds)],
           ]}
         />
         <Field label={words.subtree} name="subtree" placeholder={report.sections.slice(0, 4).join("   ")} />

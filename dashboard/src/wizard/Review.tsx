@@ -84,7 +84,7 @@ function Choices({ blueprint, edit }: { blueprint: Blueprint; edit: (edit: Edit)
   const { choice, path_languages } = blueprint;
   const offered = {
     languages: path_languages.length ? ["default", ...path_languages] : [],
-    versions: blueprint.versions,
+    versions: blueprint.versions.length ? ["default", ...blueprint.versions] : [],
   };
   return (["languages", "versions"] as const).map((what) => {
     const chosen = choice[what]?.length ? choice[what] : offered[what];
@@ -99,7 +99,7 @@ function Choices({ blueprint, edit }: { blueprint: Blueprint; edit: (edit: Edit)
               key={name}
               label={name}
               checked={chosen.includes(name)}
-              disabled={chosen.length === 1 && chosen[0] === name}
+              disabled={what === "versions" ? name === "default" : chosen.length === 1 && chosen[0] === name}
               onChange={({ target }) =>
                 choose(target.checked ? [...chosen, name] : chosen.filter((each) => each !== name))
               }

@@ -14,7 +14,9 @@ export function SearchPreview({ session }: { session: string }) {
     mutationFn: () =>
       finished(
         session,
-        answer(api.POST("/api/sessions/{session}/crawls", { ...inSession(session), body: {} })),
+        answer(
+          api.POST("/api/sessions/{session}/crawls", { ...inSession(session), body: { kind: "crawl" } }),
+        ),
       ),
   });
   const found = useQuery({

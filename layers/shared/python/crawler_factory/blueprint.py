@@ -16,8 +16,8 @@ from crawler_factory.models.pattern import Pattern
 from crawler_factory.models.verdict import Light, SiteType, Verdict, light_of
 
 INDEX_NAME = re.compile(r"[a-z0-9_-]{1,64}")
-DEFAULT_LANGUAGE = "default"
-"""Stands for the pages under no language's prefix."""
+UNPREFIXED = "default"
+"""Stands for the pages under no language's, or no version's, prefix."""
 LEAST_FIELDS = 3
 
 

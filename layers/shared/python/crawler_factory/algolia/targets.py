@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from crawler_factory.blueprint import DEFAULT_LANGUAGE, Blueprint, Category, Route
+from crawler_factory.blueprint import UNPREFIXED, Blueprint, Category, Route
 from crawler_factory.job import Job
 from crawler_factory.merge.steps import Grouping
 from crawler_factory.routing.choices import chosen_routes
@@ -35,7 +35,7 @@ def estimated_counts(job: Job, routes: list[Route]) -> Counter[str]:
 
 def targets_of(job: Job, blueprint: Blueprint) -> list[Target]:
     choice, targets = blueprint.choice, []
-    languages = choice.languages or [DEFAULT_LANGUAGE, *blueprint.path_languages]
+    languages = choice.languages or [UNPREFIXED, *blueprint.path_languages]
     for language in [None, *languages] if choice.index_per_language else [None]:
         routes = chosen_routes(blueprint, language)
         counts = estimated_counts(job, routes) if routes != blueprint.routes else None
@@ -46,7 +46,7 @@ def targets_of(job: Job, blueprint: Blueprint) -> list[Target]:
                 category.url_count if counts is None else sum(counts[group.id] for group in category.groups)
             )
             if category.selected and count and is_split == (language is not None):
-                ending = "" if language in (None, DEFAULT_LANGUAGE) else f"_{language}".lower()
+                ending = "" if language in (None, UNPREFIXED) else f"_{language}".lower()
                 name = category.index_name[: MAX_NAME - len(ending)] + ending
                 targets.append(Target(category.key + ending, name, category, routes, count))
     return targets

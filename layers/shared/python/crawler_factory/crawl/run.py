@@ -1,11 +1,13 @@
 """Fetches the selected categories' pages and extracts their records, a saved batch at a time."""
 
+import math
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 
 from crawler_factory.addresses.kinds import without_index_file
+from crawler_factory.blueprint import Category
 from crawler_factory.crawl.saved import Batch, Crawled, CrawlState
 from crawler_factory.errors import ExtractorError
 from crawler_factory.extract.trial import problem_with
@@ -44,6 +46,7 @@ class Crawl:
         self._state = CrawlState(
             number=number, blueprint_version=blueprint.version, limit=limit, finished=False
         )
+        self._quotas = _quotas([category for category in blueprint.categories if category.selected], limit)
         selected = sum(category.url_count for category in blueprint.categories if category.selected)
         self.expected_pages = min(selected, limit or selected)
 
@@ -63,13 +66,15 @@ class Crawl:
         self._states.change("latest", lambda state: state.model_copy(update={"finished": True}))
 
     def _urls(self) -> Iterator[str]:
-        inventory = self._inventory.urls(self._job)
-        wanted = (
-            url
-            for url, family in inventory
-            if family != TWINS and any(r.group in self._selected for r in self._router.choices(url))
-        )
-        return islice(wanted, self._limit)
+        room = dict(self._quotas)
+        for url, family in self._inventory.urls(self._job):
+            routes = [] if family == TWINS else self._router.choices(url)
+            keys = (self._owners[route.group][0].key for route in routes if route.group in self._selected)
+            if key := next((key for key in keys if room[key]), None):
+                room[key] -= 1
+                yield url
+                if not any(room.values()):
+                    return
 
     def _crawl_all(self, urls: Iterator[str]) -> Iterator[Crawled]:
         """In order, with only so many pages in hand that memory stays flat."""
@@ -117,3 +122,14 @@ class Crawl:
             Gap(kind="extractor", reason=f"Extracted with a fault: {problem}.", url=url) if problem else None
         )
         return Crawled(url=url, category=category.name, records=records, gap=gap)
+
+
+def _quotas(categories: list[Category], limit: int | None) -> dict[str, float]:
+    """A limited crawl shows every category: each gets an equal share, or all that it has if that is less."""
+    if limit is None or limit >= sum(category.url_count for category in categories):
+        return dict.fromkeys((category.key for category in categories), math.inf)
+    quotas: dict[str, float] = {}
+    for left, category in reversed(list(enumerate(sorted(categories, key=lambda each: -each.url_count), 1))):
+        quotas[category.key] = share = min(category.url_count, limit // left)
+        limit -= share
+    return quotas

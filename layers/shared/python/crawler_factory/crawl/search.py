@@ -71,9 +71,17 @@ def _catch_up(db: sqlite3.Connection, job: Job, folder: str) -> None:
             if name not in known and db.execute("INSERT OR IGNORE INTO batches VALUES (?)", (name,)).rowcount:
                 batch = job.store.must_load(f"{folder}/{name.removesuffix('.json')}", Batch)
                 rows = (
-                    _row(record, page.url, page.category) for page in batch.pages for record in page.records
+                    _row(record, page.url, page.category)
+                    for page in batch.pages
+                    for record in _worth_showing(page.records)
                 )
                 db.executemany("INSERT INTO records VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def _worth_showing(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A heading's own record has no text, and the record after it has the heading too."""
+    with_text = {str(record.get("url")) for record in records if record.get("content")}
+    return [record for record in records if record.get("content") or str(record.get("url")) not in with_text]
 
 
 def _row(record: dict[str, Any], page: str, category: str | None) -> tuple[str, ...]:
@@ -103,10 +111,9 @@ def _hits(db: sqlite3.Connection, expression: str, limit: int) -> list[Hit]:
         (expression,),
     )
     for url, title, category, snippet in found:
-        hit = hits.get(page := url.partition("#")[0])
-        if hit is None and len(hits) == limit:
+        text = " ".join(snippet.replace(_GAP, "").split())
+        hit = Hit(url=url, title=title.replace(_GAP, ""), category=category, snippet=text)
+        hits.setdefault(url.partition("#")[0], hit)
+        if len(hits) == limit:
             break
-        if hit is None or (hit.url == url and not hit.snippet):  # A heading's own record has no text.
-            text = " ".join(snippet.replace(_GAP, "").split())
-            hits[page] = Hit(url=url, title=title.replace(_GAP, ""), category=category, snippet=text)
     return list(hits.values())

@@ -69,9 +69,9 @@ class Preflight(Model):
     site_type: SiteType
     sitemap_depth: int
     sitemap_count: int
-    estimated_urls: tuple[int, int] | None
+    estimated_urls: list[int] | None
     """Low and high. With no sitemap there is nothing to estimate from."""
-    estimated_seconds: tuple[int, int]
+    estimated_seconds: list[int]
     languages: list[str]
     sections: list[str]
     """Top-level paths seen so far, to choose a sub-tree from."""

@@ -15,7 +15,7 @@ from crawler_factory.pages.head import alternates
 from crawler_factory.pages.links import links_on
 from crawler_factory.probe.landing import land
 from crawler_factory.probe.preflight import preflight
-from crawler_factory.walk.guesses import OTHER_NAMES, USUAL_NAME, folders_to_try
+from crawler_factory.walk.guesses import OTHER_NAMES, USUAL_NAME, folders_to_try, guess_under_language_roots
 from crawler_factory.walk.leases import enqueue
 from crawler_factory.walk.shards import walk_shard
 
@@ -32,6 +32,8 @@ def probe(job: Job, deadline: Deadline) -> None:
     job.update("probe", home=home.facts.url, scope=[area], language_roots=sorted(filter(None, roots)))
     _find_sitemaps(job, area, deadline)
     _glimpse_sitemaps(job, deadline)
+    for shard in guess_under_language_roots(job, list(job.store.shards.all("sitemap-")))[:GLIMPSED_SITEMAPS]:
+        walk_shard(job, shard, deadline)
     job.update("probe", stage="confirm", preflight=preflight(job, home, links))
 
 

@@ -43,10 +43,10 @@ def preflight(job: Job, home: Visit, links: list[str]) -> Preflight:
         sitemap_depth=depth,
         sitemap_count=len(shards),
         estimated_urls=urls,
-        estimated_seconds=(
+        estimated_seconds=[
             round(low),
             round(high + (urls[1] / URLS_WALKED_A_SECOND if urls else options.link_seconds)),
-        ),
+        ],
         languages=_languages(job, home, shards),
         sections=_sections(seen, area.path),
         subdomains=_subdomains([*links, *elsewhere], area.origin),
@@ -61,16 +61,17 @@ def _some_listed(job: Job, shards: list[Shard]) -> list[str]:
     return read_part(job.store, part.name, range(min(BUCKETS, BUCKETS * SEEN_URLS // part.urls + 1)))
 
 
-def _estimated_urls(shards: list[Shard]) -> tuple[int, int] | None:
+def _estimated_urls(shards: list[Shard]) -> list[int] | None:
     known = sum(shard.url_count for shard in shards)
     unread = sum(shard.state == "pending" for shard in shards)
     if not known and not unread:
         return None
     # The one file that we have read says little about the others, hence so wide a range.
     typical = max((shard.url_count for shard in shards), default=0) or USUAL_URLS_A_SITEMAP
-    return known + unread * typical // 4, known + unread * max(
-        typical, min(USUAL_URLS_A_SITEMAP, typical * 20)
-    )
+    return [
+        known + unread * typical // 4,
+        known + unread * max(typical, min(USUAL_URLS_A_SITEMAP, typical * 20)),
+    ]
 
 
 def _languages(job: Job, home: Visit, shards: list[Shard]) -> list[str]:

@@ -4,7 +4,7 @@ import re
 
 from crawler_factory.addresses.normalise import normalise, origin_of
 from crawler_factory.algolia.targets import estimated_counts
-from crawler_factory.blueprint import DEFAULT_LANGUAGE, INDEX_NAME, Blueprint, Category, Route
+from crawler_factory.blueprint import INDEX_NAME, UNPREFIXED, Blueprint, Category, Route
 from crawler_factory.classify.naming import index_name
 from crawler_factory.errors import UsageError
 from crawler_factory.job import Job
@@ -143,8 +143,8 @@ def _under(blueprint: Blueprint, path: str) -> list[Pattern]:
 
 def choose(blueprint: Blueprint, edit: Choose) -> str:
     offered = {
-        "languages": [DEFAULT_LANGUAGE, *blueprint.path_languages],
-        "versions": list(blueprint.version_folders),
+        "languages": [UNPREFIXED, *blueprint.path_languages],
+        "versions": [UNPREFIXED, *blueprint.version_folders],
     }
     changes = edit.model_dump(exclude={"kind"}, exclude_none=True)
     for what, known in offered.items():

@@ -1,6 +1,6 @@
 """The routes as they stand once a person has chosen among the languages and versions."""
 
-from crawler_factory.blueprint import DEFAULT_LANGUAGE, Blueprint, Route
+from crawler_factory.blueprint import UNPREFIXED, Blueprint, Route
 from crawler_factory.models.pattern import REST, Pattern, named, names_in
 
 NOBODY = "(left out)"
@@ -30,7 +30,7 @@ def _in_languages(route: Route, blueprint: Blueprint, languages: list[str]) -> R
     )
     codes = names_in(steps[place]) if place < len(steps) else []
     if not codes or not set(codes) <= set(blueprint.path_languages):
-        return route if DEFAULT_LANGUAGE in languages else None
+        return route if UNPREFIXED in languages else None
     if not (kept := [code for code in codes if code in languages]):
         return None
     return route.model_copy(
