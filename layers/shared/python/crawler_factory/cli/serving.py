@@ -17,6 +17,7 @@ def serve(port: int) -> None:
         raise CrawlerFactoryError(
             f"Cannot listen on port {port}: {error.strerror}. Choose another with --port."
         ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or every answer waits 40 ms.
     port = listener.getsockname()[1]
     config = uvicorn.Config(
         LocalServer(Settings.from_environment(), port), lifespan="off", log_level="warning", ws="none"
