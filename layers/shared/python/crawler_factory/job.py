@@ -102,6 +102,8 @@ class Job:
 
     def reopen(self, stage: Stage) -> None:
         """Take the walk further, and make its results afresh."""
+        if self.store.session().pruned:
+            raise ConflictError("This session was pruned, so its walk cannot go further. Start a new one.")
         self.update(
             stage=stage, status="discovering", error=None, links_until=None, round=self.session.round + 1
         )

@@ -10,6 +10,7 @@ from crawler_factory.errors import ConflictError, CrawlerFactoryError, NotFoundE
 from crawler_factory.job import Job
 from crawler_factory.models.base import Model
 from crawler_factory.models.shard import digest
+from crawler_factory.state.audit import acting_as, signed_in
 from crawler_factory.state.documents import Documents
 
 PlanName = Literal["build", "grow", "premium"]
@@ -49,6 +50,7 @@ class Operation(Model):
     request: Annotated[BuildRequest | CrawlRequest, Field(discriminator="kind")]
     state: Literal["running", "done", "failed"] = "running"
     error: str | None = None
+    asked_by: str | None = None
 
 
 def _operations(job: Job) -> Documents[Operation]:
@@ -57,7 +59,7 @@ def _operations(job: Job) -> Documents[Operation]:
 
 def ask_for(job: Job, request: BuildRequest | CrawlRequest, key: str | None = None) -> Operation:
     """With the same `key`, asking again gives the first operation."""
-    operation = Operation(id=digest(key or secrets.token_hex()), request=request)
+    operation = Operation(id=digest(key or secrets.token_hex()), request=request, asked_by=signed_in())
     first = _operations(job).add({operation.id: operation}).get(operation.id, operation)
     if first.request != request:
         raise ConflictError("This Idempotency-Key was used for another request.")
@@ -76,7 +78,8 @@ def carry_out(job: Job, name: str) -> None:
     if operation.state != "running":
         return None
     try:
-        _do(job, operation.request)
+        with acting_as(operation.asked_by):
+            _do(job, operation.request)
     except CrawlerFactoryError as error:
         return finish(job, name, str(error))
     finish(job, name)

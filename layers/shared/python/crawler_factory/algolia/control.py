@@ -24,6 +24,7 @@ from crawler_factory.algolia.run_state import (
 from crawler_factory.algolia.search_api import SearchApi
 from crawler_factory.errors import CrawlerFactoryError, NotFoundError, UsageError
 from crawler_factory.job import Ports
+from crawler_factory.state.audit import Trail
 
 CALLS_AT_ONCE = 8
 Action = Literal["crawl", "pause", "resume", "stop", "recrawl", "retry-failed"]
@@ -35,6 +36,7 @@ class RunControl:
     def __init__(self, ports: Ports, tenant: str, account: Account) -> None:
         self._api, self._search = CrawlerApi(account), SearchApi.of(account)
         self._ledger = Ledger(ports, tenant, account.app_id)
+        self._trail = Trail(ports.table, tenant)
 
     def page(
         self, page: int = 1, per_page: int = 20, *, name: str = "", state: State | None = None
@@ -68,6 +70,7 @@ class RunControl:
             if not crawler.site and len(crawlers) > 1:
                 raise CrawlerFactoryError("It was not made here, so delete it alone, by typing its name.")
             self._api.delete(crawler.id)
+            self._trail.add("deleted", f"The crawler {crawler.name}", crawler.session)
             return self._forget(crawler, with_indices)
 
         with self._ledger.turn():
@@ -129,6 +132,7 @@ class RunControl:
             made.crawlers = {key: each for key, each in made.crawlers.items() if each.id != crawler.id}
             for index in made.indices.keys() & names if with_index else ():
                 self._search.delete_index(index)
+                self._trail.add("deleted", f"The index {index}", crawler.session)
                 del made.indices[index]
                 message = "Deleted, with its index."
             self._ledger.save(made)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from crawler_factory.cli import crawler_commands, review_commands
+from crawler_factory.cli import crawler_commands, governance_commands, review_commands
 
 app = typer.Typer(
     help="Type a domain; get a tested Algolia crawler and index for each kind of content on the site.",
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 app.add_typer(review_commands.app, name="review")
 app.add_typer(crawler_commands.app, name="crawlers")
+app.add_typer(governance_commands.webhook, name="webhook")
 
 
 def _above_zero(value: float | None) -> float | None:
@@ -210,6 +211,25 @@ def serve(
     from crawler_factory.cli.serving import serve
 
     serve(port)
+
+
+@app.command()
+def mcp() -> None:
+    """Serve an AI agent over standard input and output. It cannot build or delete."""
+    from importlib.util import find_spec
+
+    from crawler_factory.errors import UsageError
+    from crawler_factory.settings import Settings
+
+    if not find_spec("mcp"):
+        raise UsageError("This needs the `mcp` extra: pip install '.[mcp]'")
+    from crawler_factory.local.agents import create_server
+
+    create_server(Settings.from_environment()).run()
+
+
+app.command()(governance_commands.audit)
+app.command()(governance_commands.prune)
 
 
 @app.command()

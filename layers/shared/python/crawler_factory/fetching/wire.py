@@ -105,13 +105,13 @@ class Wire:
         )
 
     @contextmanager
-    def open(self, url: str, headers: Mapping[str, str]) -> Iterator[Response]:
+    def open(self, url: str, headers: Mapping[str, str], posted: bytes | None = None) -> Iterator[Response]:
         _patience.set(_Patience(self._limits, self._limits.silence_seconds))
         timeouts = dict.fromkeys(("connect", "write"), self._limits.connect_seconds)
         # Split here, since httpcore's own parser drops what follows a semicolon in the last segment.
         target = url[url.index("/", len("https://")) :].encode()
         with _translated():
-            reply = self._pool.handle_request(_request(url, target, headers, timeouts))
+            reply = self._pool.handle_request(_request(url, target, headers, timeouts, posted))
         try:
             yield Response(url, reply.status, _joined(reply.headers), _chunks(reply))
         finally:
@@ -122,13 +122,16 @@ class Wire:
 
 
 def _request(
-    url: str, target: bytes, headers: Mapping[str, str], timeouts: dict[str, float]
+    url: str, target: bytes, headers: Mapping[str, str], timeouts: dict[str, float], posted: bytes | None
 ) -> httpcore.Request:
     sent = [
         (b"Host", url.split("/")[2].encode()),
         *((name.encode(), value.encode()) for name, value in headers.items()),
     ]
-    return httpcore.Request("GET", url, headers=sent, extensions={"timeout": timeouts, "target": target})
+    if posted is not None:
+        sent.append((b"Content-Length", b"%d" % len(posted)))
+    method, extensions = "GET" if posted is None else "POST", {"timeout": timeouts, "target": target}
+    return httpcore.Request(method, url, headers=sent, content=posted, extensions=extensions)
 
 
 def _chunks(reply: httpcore.Response) -> Iterator[bytes]:

@@ -37,7 +37,8 @@ class ProcessLauncher:
         if len(alive := self._alive(job, operation)) < 2:
             names = [job.store.ref.tenant, job.session.id, *filter(None, [operation])]
             command = [sys.executable, "-P", "-m", __name__, *names]
-            alive.append(subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True))
+            nowhere = subprocess.DEVNULL  # Under MCP, our own input and output carry the protocol.
+            alive.append(subprocess.Popen(command, stdin=nowhere, stdout=nowhere, start_new_session=True))
 
 
 def _work(tenant: str, session: str, operation: str | None = None) -> None:

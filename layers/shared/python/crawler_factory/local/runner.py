@@ -19,6 +19,7 @@ from crawler_factory.merge.steps import finish_merge, merge_partition, plan_merg
 from crawler_factory.probe.first_touch import confirm_unattended, probe
 from crawler_factory.walk.rendering import needs_browser
 from crawler_factory.walk.shards import WALK_STAGES, Walked, next_wave, walk_shard
+from crawler_factory.webhooks import announce_blueprint
 
 BROWSERS = 2
 """Each worker that needs a Chromium starts its own."""
@@ -64,6 +65,7 @@ def run(job: Job, watcher: Watcher, *, resume: bool = True) -> None:
                 from crawler_factory.review.apply import carry_edits_over
 
                 carry_edits_over(job)
+            announce_blueprint(job)
         except _Cancelled:
             job.session = job.store.session()
         except BrokenExecutor:

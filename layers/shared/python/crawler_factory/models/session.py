@@ -116,3 +116,5 @@ class Session(Model):
     """Goes up when a finished walk is taken further, so that its results are made afresh."""
     url_count: int | None = None
     blueprint_version: int = 0
+    pruned: bool = False
+    """Whether its shards' URL lists and its saved pages have been removed."""

@@ -37,3 +37,6 @@ class FileBlobs:
 
     def keys(self, folder: str) -> list[str]:
         return sorted(path.name for path in (self._root / folder).glob("[!.]*") if path.is_file())
+
+    def delete(self, key: str) -> None:
+        (self._root / key).unlink(missing_ok=True)

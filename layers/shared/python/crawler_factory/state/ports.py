@@ -35,6 +35,9 @@ class Blobs(Protocol):
     def keys(self, folder: str) -> list[str]:
         """The names of the blobs directly inside a folder, sorted."""
 
+    def delete(self, key: str) -> None:
+        """It is no error if there is none."""
+
 
 class Presence(Protocol):
     """Who holds a lease or a request slot."""

@@ -32,3 +32,6 @@ class S3Blobs:
             Bucket=self._bucket, Prefix=f"{folder}/", Delimiter="/"
         )
         return [item["Key"].rpartition("/")[2] for page in pages for item in page.get("Contents", [])]
+
+    def delete(self, key: str) -> None:
+        self._client.delete_object(Bucket=self._bucket, Key=key)

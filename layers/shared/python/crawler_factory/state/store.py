@@ -95,6 +95,9 @@ class SessionStore:
             raise StorageError(f"{self._root}/{name}", "it is missing")
         return data
 
+    def delete(self, name: str) -> None:
+        self._blobs.delete(f"{self._root}/{name}")
+
     def names(self, folder: str) -> list[str]:
         return self._blobs.keys(f"{self._root}/{folder}")
 

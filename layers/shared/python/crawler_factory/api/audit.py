@@ -1,0 +1,37 @@
+"""Names the caller to the audit trail, and shows the trail."""
+
+from itertools import islice
+from typing import Annotated, Any
+
+from aws_lambda_powertools.event_handler import HttpResolverLocal, Response
+from aws_lambda_powertools.event_handler.middlewares import NextMiddleware
+from aws_lambda_powertools.event_handler.openapi.params import Query
+
+from crawler_factory.api.context import Api
+from crawler_factory.api.errors import answers
+from crawler_factory.api.sessions import Limit
+from crawler_factory.models.base import Model
+from crawler_factory.state.audit import Entry, Trail, acting_as
+
+
+class AuditPage(Model):
+    entries: list[Entry]
+    next: str | None
+
+
+def add_routes(api: Api) -> None:
+    api.app.use([_as_the_caller])
+
+    @api.app.get("/api/audit", summary="Who did what, oldest first", responses=answers(AuditPage))
+    def audit(
+        cursor: Annotated[str, Query(pattern=r"^[a-f0-9-]{0,40}$")] = "", limit: Limit = 100
+    ) -> AuditPage:
+        page = list(islice(Trail(api.ports.table, api.tenant).entries(cursor), limit + 1))
+        return AuditPage(entries=page[:limit], next=page[limit].id if len(page) > limit else None)
+
+
+def _as_the_caller(app: HttpResolverLocal, next_middleware: NextMiddleware) -> Response[Any]:
+    """The claims are those that API Gateway verified. On one machine there are none."""
+    authorizer = app.current_event.raw_event.get("requestContext", {}).get("authorizer") or {}
+    with acting_as(authorizer.get("jwt", {}).get("claims", {}).get("sub")):
+        return next_middleware(app)

@@ -1,0 +1,37 @@
+"""Frees the room that old sessions take. Blueprints, inventories and the audit trail are never removed."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+
+from crawler_factory.algolia.building import last_build
+from crawler_factory.job import Job, Ports
+from crawler_factory.state.audit import Trail
+from crawler_factory.state.store import sessions_of
+
+BULKY = ("parts", "pages")
+"""The URLs as each shard found them, and the saved pages."""
+
+
+def outlived(ports: Ports, tenant: str, days: float) -> Iterator[Job]:
+    """Finished sessions that a later one of the same site has replaced, and that nobody edited or built."""
+    finished = [each for each in sessions_of(ports.table, tenant).all() if each.status == "ready"]
+    finished.sort(key=lambda each: each.created_at)
+    newest = {(each.url, each.options.job): each.id for each in finished}
+    before = datetime.now(UTC) - timedelta(days=days)
+    for session in finished:
+        is_replaced = newest[session.url, session.options.job] != session.id
+        if is_replaced and session.blueprint_version <= 1 and (session.finished_at or before) < before:
+            job = Job(ports, tenant, session.id)
+            if not last_build(job) and any(job.store.names(folder) for folder in BULKY):
+                yield job
+
+
+def prune(job: Job) -> None:
+    # Marked first, so that a walk is never taken further with some of its parts gone.
+    job.update("done", pruned=True)
+    if not job.session.pruned:
+        return
+    Trail(job.ports.table, job.store.ref.tenant).add("deleted", "Its shards and saved pages", job.session.id)
+    for folder in BULKY:
+        for name in job.store.names(folder):
+            job.store.delete(f"{folder}/{name}")
