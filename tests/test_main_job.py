@@ -3,6 +3,7 @@ import pty
 import signal
 import time
 from collections import Counter
+from functools import partial
 
 from tests.shop import TYPES, crawlers_taking, evaluated, shop
 from tests.sites import Reply, page
@@ -118,7 +119,9 @@ def test_ctrl_c_says_how_to_resume_and_resume_prints_the_result(cli, serve):
     files = shop()
     files["/post-sitemap.xml"] = [Reply(delay=20), files["/post-sitemap.xml"]]
     site = serve(files)
-    with cli.start("discover", site.origin, "--rate", 1000) as process:
+    # Tests that were started in the background ignore Ctrl-C, and their children would too.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with cli.start("discover", site.origin, "--rate", 1000, preexec_fn=heed) as process:
         for _ in range(2000):
             if "/post-sitemap.xml" in site.paths:
                 break

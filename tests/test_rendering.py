@@ -3,12 +3,11 @@ from itertools import pairwise
 
 import pytest
 
-from crawler_factory.algolia.config import crawlers_of
+from crawler_factory.algolia.preview import preview
 from crawler_factory.job import Job
 from crawler_factory.local.ports import local_ports
 from crawler_factory.probe.landing import land
 from crawler_factory.settings import Settings
-from crawler_factory.state.blueprints import latest_blueprint
 from tests.browsing import SCRIPT, is_browser, needs_browser, shell
 from tests.sites import Reply, page, urlset, walk_here
 
@@ -31,8 +30,8 @@ def app(**more):
 
 def rendering_flags(cli):
     ports = local_ports(Settings(home=cli.env["CRAWLER_FACTORY_HOME"]))
-    job = Job(ports, "local", cli.latest_session())
-    return {each.config["renderJavaScript"] for each in crawlers_of(latest_blueprint(job.store), job.session)}
+    with Job(ports, "local", cli.latest_session()) as job:
+        return {each.config["renderJavaScript"] for each in preview(job).crawlers}
 
 
 @needs_browser
