@@ -166,6 +166,8 @@ export const m = {
   review: {
     live: (site: string) => `${site} · Discovering content`,
     title: (site: string) => `${site} · Review the categories`,
+    downloadReport: "Download report",
+    makingReport: "Making the report…",
     stages: {
       probe: "Reading robots.txt and finding sitemaps…",
       confirm: "Starting…",

@@ -7,6 +7,7 @@ import { useRunControl } from "../crawlers/runControl";
 import { m, number } from "../messages";
 import { go } from "../route";
 import { Code } from "../ui/Code";
+import { download } from "../ui/download";
 import { Empty, Link, Loaded, Pill, Table } from "../ui/parts";
 import { Findings, useChecks } from "./Checks";
 import { Step } from "./Step";
@@ -68,12 +69,6 @@ function Summary({ result: { crawlers, findings, snippet } }: { result: Schemas[
   );
 }
 
-function download(name: string, text: string) {
-  const href = URL.createObjectURL(new Blob([text], { type: "text/javascript" }));
-  Object.assign(document.createElement("a"), { href, download: `${name}.js` }).click();
-  URL.revokeObjectURL(href);
-}
-
 function Downloads({ blueprint }: { blueprint: Blueprint }) {
   const preview = useChecks(blueprint, { plan: "build", schedule: "weekly" }, false);
   const toConfigure = () => go({ session: blueprint.session, step: "configure" });
@@ -92,7 +87,7 @@ function Downloads({ blueprint }: { blueprint: Blueprint }) {
         {({ crawlers }) => (
           <div className="row wrap centred">
             {crawlers.map(({ name, editor_source }) => (
-              <button key={name} onClick={() => download(name, editor_source)}>
+              <button key={name} onClick={() => download(`${name}.js`, editor_source, "text/javascript")}>
                 {m.built.download(name)}
               </button>
             ))}

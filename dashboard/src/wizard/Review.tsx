@@ -1,7 +1,10 @@
 // Step 2: the categories, and how much of the site they were drawn from.
+import { useMutation } from "@tanstack/react-query";
+import { answer, api, inSession } from "../api/client";
 import { type Blueprint, type Edit, type Session, useEdit, useSteer } from "../api/queries";
 import { m } from "../messages";
 import { go } from "../route";
+import { download } from "../ui/download";
 import { Banner, Check, Failure, Outside, Pill } from "../ui/parts";
 import { CategoryRow } from "./CategoryRow";
 import { Figures } from "./Live";
@@ -10,11 +13,18 @@ import { siteOf, Step } from "./Step";
 export function Review({ session, blueprint }: { session: Session; blueprint: Blueprint }) {
   const edit = useEdit(blueprint.session);
   const steer = useSteer(blueprint.session);
+  const report = useMutation({
+    mutationFn: () => answer(api.GET("/api/sessions/{session}/report-page", inSession(blueprint.session))),
+    onSuccess: ({ html }) => download(`report-${blueprint.session}.html`, html, "text/html"),
+  });
   const { categories, coverage, gaps } = blueprint;
   const foot = (
     <>
       <button className="ghost" onClick={() => go({ new: "site" })}>
         {m.common.back}
+      </button>
+      <button disabled={report.isPending} onClick={() => report.mutate()}>
+        {report.isPending ? m.review.makingReport : m.review.downloadReport}
       </button>
       <button
         className="primary"
@@ -34,7 +44,7 @@ export function Review({ session, blueprint }: { session: Session; blueprint: Bl
           <button onClick={() => steer.mutate({ verb: "resume" })}>{m.review.goOn}</button>
         </Banner>
       )}
-      <Failure error={edit.error ?? steer.error} />
+      <Failure error={edit.error ?? steer.error ?? report.error} />
       <div className="card tree">
         <div className="row">
           <strong>{siteOf(blueprint.site)}</strong>

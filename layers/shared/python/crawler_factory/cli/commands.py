@@ -147,11 +147,32 @@ def sessions(json: Json = False) -> None:
 
 
 @app.command()
-def urls(session: SessionId, json: Json = False) -> None:
+def urls(
+    session: SessionId,
+    json: Json = False,
+    csv: Annotated[bool, typer.Option("--csv", help="Print CSV for a spreadsheet.")] = False,
+) -> None:
     """Print a session's URLs, each with its category."""
     from crawler_factory.cli.listing import list_urls
 
+    if csv:
+        from crawler_factory.cli.reporting import print_csv
+
+        return print_csv(session, as_json=json)
     list_urls(session, as_json=json)
+
+
+@app.command()
+def report(
+    session: SessionId,
+    json: Json = False,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default, report-SESSION.html.")] = None,
+    checklists: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own, as TOML.")] = None,
+) -> None:
+    """Write the evidence report: what the site has, and what it lacks."""
+    from crawler_factory.cli.reporting import report
+
+    report(session, as_json=json, out=out, checklists=checklists)
 
 
 @app.command()

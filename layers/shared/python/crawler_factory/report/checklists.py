@@ -1,0 +1,43 @@
+"""What a report looks for. It is data: `checklists.toml`, or a user's file in its place."""
+
+import re
+import tomllib
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, StringConstraints, ValidationError
+
+from crawler_factory.errors import UsageError
+from crawler_factory.models.base import Model
+
+BUILT_IN = Path(__file__).with_name("checklists.toml")
+
+Words = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, min_length=1)]
+
+
+class Item(Model):
+    name: str = Field(min_length=1)
+    slugs: list[Words] = Field(min_length=1)
+    paths: list[Annotated[str, StringConstraints(pattern=r"^/\S+$")]] = Field(min_length=3, max_length=3)
+    phrases: list[Words] = Field(min_length=1)
+
+    @cached_property
+    def wording(self) -> re.Pattern[str]:
+        return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, self.phrases))})s?(?!\w)", re.IGNORECASE)
+
+
+class Checklists(Model):
+    concepts: list[Item] = []
+    documents: list[Item] = []
+
+    @classmethod
+    def read(cls, file: Path = BUILT_IN) -> "Checklists":
+        try:
+            return cls.model_validate(tomllib.loads(file.read_text("utf-8-sig")))
+        except ValidationError as error:
+            first = error.errors()[0]
+            why = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+        except (OSError, ValueError) as error:
+            why = str(error)
+        raise UsageError(f"Cannot use the checklists in {file}: {why}")

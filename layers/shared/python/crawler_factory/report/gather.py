@@ -1,0 +1,89 @@
+"""Puts a session's evidence together."""
+
+from collections.abc import Iterator
+
+from crawler_factory.blueprint import Blueprint
+from crawler_factory.deadline import NEVER, Deadline
+from crawler_factory.fetching.robots import Robots
+from crawler_factory.fetching.rules import last_saved_robots
+from crawler_factory.job import Job
+from crawler_factory.merge.inventory import Inventory
+from crawler_factory.merge.steps import Grouping
+from crawler_factory.models.shard import digest
+from crawler_factory.report.checklists import Checklists
+from crawler_factory.report.findings import finding_of
+from crawler_factory.report.listed import Listed
+from crawler_factory.report.manifest import Manifest, RobotsRules, SiteSection
+from crawler_factory.report.mentions import Mentions
+from crawler_factory.report.probing import Prober
+from crawler_factory.report.sections import sections_of
+from crawler_factory.state.blueprints import latest_blueprint
+
+MOST_SAVED_PAGES = 500
+"""That are parsed for their text. The records of a crawl are all searched."""
+
+
+def manifest_of(job: Job, checklists: Checklists | None = None, deadline: Deadline = NEVER) -> Manifest:
+    """It may probe the site, so close `job` afterwards. No probe is started after the `deadline`."""
+    session, checklists = job.session, checklists or Checklists.read()
+    blueprint, inventory = latest_blueprint(job.store), Inventory.of(job)
+    grouping = job.store.must_load(f"{job.results}/grouping", Grouping)
+    day = (session.finished_at or session.created_at).date()
+    saved = _saved_urls(job, blueprint, grouping)
+    listed, prober, doubt = Listed(job, inventory, checklists), Prober(job, deadline), _doubt(blueprint)
+    mentions = Mentions(job, checklists.concepts + checklists.documents, saved[:MOST_SAVED_PAGES])
+    concepts = [
+        finding_of(item, listed.page(item), prober, mentions.of(item), doubt) for item in checklists.concepts
+    ]
+    documents = [
+        finding_of(item, listed.document(item), prober, mentions.of(item), doubt)
+        for item in checklists.documents
+    ]
+    elsewhere = dict.fromkeys(each.url for each in concepts if each.state == "external")
+    return Manifest(
+        **blueprint.model_dump(
+            include={"session", "site", "url_count", "document_count", "paused", "languages"}
+        ),
+        blueprint_version=blueprint.version,
+        site_type=blueprint.site_type.name,
+        discovered_on=day,
+        coverage=blueprint.coverage,
+        scope=[area.root for area in session.scope],
+        subdomains=session.preflight.subdomains if session.preflight else [],
+        robots=list(_robots(job)),
+        opt_outs=blueprint.reservations,
+        gaps=blueprint.gaps,
+        sections=sections_of(job, blueprint, grouping, listed, set(saved), day)
+        + [SiteSection(path=url, quality="external") for url in elsewhere if url],
+        pages_searched=len(mentions.searched),
+        concepts=concepts,
+        documents=documents,
+    )
+
+
+def _saved_urls(job: Job, blueprint: Blueprint, grouping: Grouping) -> list[str]:
+    """The home page first. Probed pages are not among them: a soft 404 may quote the path asked for."""
+    urls = [job.session.home or job.session.url]
+    urls += [url for _, group in blueprint.owners().values() for url in group.samples]
+    urls += [url for cell in grouping.census.cells for url in cell.sample]
+    digests = job.pages.digests()
+    return [url for url in dict.fromkeys(urls) if digest(url) in digests]
+
+
+def _doubt(blueprint: Blueprint) -> str | None:
+    if blueprint.coverage.level == "low":
+        return "Coverage is too low to call it absent."
+    return "The discovery is paused, with links still to read." if blueprint.paused else None
+
+
+def _robots(job: Job) -> Iterator[RobotsRules]:
+    for origin in dict.fromkeys(area.origin for area in job.session.scope):
+        if file := last_saved_robots(job.store, origin):
+            robots = Robots(file)
+            yield RobotsRules(
+                origin=origin,
+                status=file.status,
+                allow=robots.patterns("allow"),
+                disallow=robots.patterns("disallow"),
+                crawl_delay=robots.crawl_delay,
+            )

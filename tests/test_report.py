@@ -1,0 +1,91 @@
+import csv
+import io
+from datetime import date
+
+import httpx
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from crawler_factory.errors import UsageError
+from crawler_factory.report import manifest_of
+from crawler_factory.report.checklists import Checklists
+from crawler_factory.report.manifest import SampledPage
+from crawler_factory.report.sections import quality_of
+from tests.sites import Reply, page, urlset
+
+LISTED = ["/", "/about", "/tags/strategy", "/files/Annual_Report_2025.pdf"]
+MENU = '<nav><a href="/about">=1+1</a><a href="/tags/strategy">Tags</a></nav>'
+
+
+def company(request):
+    files = {
+        "/robots.txt": "User-agent: *\nDisallow: /ir\nSitemap: @/sitemap.xml",
+        "/sitemap.xml": urlset(*LISTED),
+        "/": page("/about", text="We report our gender pay gap.").replace("<main>", f"{MENU}<main>"),
+        "/about": page(title="&lt;script&gt;x()&lt;/script&gt;", text="Tea is grown here. " * 120),
+        "/tags/strategy": page(title="Tagged"),
+        "/contact": page(title="Write to us", text="Our office is open on weekdays."),
+        "/esg": Reply(status=500),
+    }
+    if request.path.endswith((".xml", ".txt", ".gz", ".json")):
+        return files.get(request.path)
+    return files.get(request.path) or page(title="Sorry", text=f"We have nothing at {request.path} today.")
+
+
+def test_a_report_says_what_it_found_and_how(cli, serve):
+    site = serve(company)
+    session = cli.discover(site)["session"]
+    manifest = cli.json("report", session)
+    found = {
+        each["name"]: (each["state"], each["decided_by"])
+        for each in manifest["concepts"] + manifest["documents"]
+    }
+    expected = {
+        "About": ("found", "inventory"),
+        "Annual report": ("found", "inventory"),
+        "Contact": ("found", "probe"),
+        "Gender pay gap report": ("mentioned", "text"),
+        "Strategy": ("absent", "text"),
+        "Investors": ("not_assessed", None),
+        "Sustainability": ("not_assessed", None),
+    }
+    assert {name: found[name] for name in expected} == expected
+    assert "/ir" not in site.paths
+    qualities = {each["path"]: each["quality"] for each in manifest["sections"]}
+    assert (qualities["/about"], qualities["/files"]) == ("present", "documents_only")
+
+    cli("report", session, "--out", "report.html")
+    html = (cli.folder / "report.html").read_text()
+    assert "&lt;script&gt;x()" in html
+    assert not LexborHTMLParser(html).css("script, link, [src]")
+    (cli.folder / "mine.html").write_text("mine")
+    cli("report", session, "--out", "mine.html", exits=1)
+    assert (cli.folder / "mine.html").read_text() == "mine"
+
+    rows = {row["url"]: row for row in csv.DictReader(io.StringIO(cli("urls", session, "--csv").stdout))}
+    assert rows[f"{site.origin}/about"]["menu_label"] == "'=1+1"
+    with cli.serving() as start:
+        api = f"{start()}/api/sessions/{session}"
+        assert httpx.get(f"{api}/report-page", timeout=30, trust_env=False).json() == {"html": html}
+
+    site.files = lambda _: Reply(status=500)
+    item = {"name": "Shop", "slugs": ["shop"], "paths": ["/a", "/b", "/c"], "phrases": ["shop"]}
+    with cli.job(session) as job:
+        assert [each.state for each in manifest_of(job, Checklists(concepts=[item])).concepts] == [
+            "not_assessed"
+        ]
+
+
+@pytest.mark.parametrize(
+    ("words", "dated", "quality"),
+    [(400, None, "present"), (200, None, "brief"), (199, None, "thin"), (900, date(2024, 6, 1), "stale")],
+)
+def test_quality(words, dated, quality):
+    sample = SampledPage(url="/", title="", words=words, headings=2, dated=dated)
+    assert quality_of([sample], date(2026, 1, 1)) == quality
+
+
+def test_a_faulty_checklist_is_named(tmp_path):
+    (file := tmp_path / "mine.toml").write_text('[[concepts]]\nname = "Shop"')
+    with pytest.raises(UsageError, match=r"concepts\.0\.slugs"):
+        Checklists.read(file)
