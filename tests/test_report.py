@@ -14,7 +14,8 @@ from crawler_factory.report.sections import quality_of
 from tests.sites import Reply, page, urlset
 
 LISTED = ["/", "/about", "/tags/strategy", "/files/Annual_Report_2025.pdf"]
-MENU = '<nav><a href="/about">=1+1</a><a href="/tags/strategy">Tags</a></nav>'
+JOBS = "http://127.0.0.2:9/jobs"
+MENU = f'<nav><a href="{JOBS}">Careers</a><a href="/about">=1+1</a><a href="/tags/strategy">Tags</a></nav>'
 
 
 def company(request):
@@ -25,7 +26,7 @@ def company(request):
         "/about": page(title="&lt;script&gt;x()&lt;/script&gt;", text="Tea is grown here. " * 120),
         "/tags/strategy": page(title="Tagged"),
         "/contact": page(title="Write to us", text="Our office is open on weekdays."),
-        "/esg": Reply(status=500),
+        "/esg": Reply(status=400),
     }
     if request.path.endswith((".xml", ".txt", ".gz", ".json")):
         return files.get(request.path)
@@ -38,11 +39,12 @@ def test_a_report_says_what_it_found_and_how(cli, serve):
     manifest = cli.json("report", session)
     found = {
         each["name"]: (each["state"], each["decided_by"])
-        for each in manifest["concepts"] + manifest["documents"]
+        for each in manifest["documents"] + manifest["concepts"]
     }
     expected = {
         "About": ("found", "inventory"),
         "Annual report": ("found", "inventory"),
+        "Careers": ("external", "text"),
         "Contact": ("found", "probe"),
         "Gender pay gap report": ("mentioned", "text"),
         "Strategy": ("absent", "text"),
@@ -68,12 +70,16 @@ def test_a_report_says_what_it_found_and_how(cli, serve):
         api = f"{start()}/api/sessions/{session}"
         assert httpx.get(f"{api}/report-page", timeout=30, trust_env=False).json() == {"html": html}
 
-    site.files = lambda _: Reply(status=500)
-    item = {"name": "Shop", "slugs": ["shop"], "paths": ["/a", "/b", "/c"], "phrases": ["shop"]}
     with cli.job(session) as job:
-        assert [each.state for each in manifest_of(job, Checklists(concepts=[item])).concepts] == [
-            "not_assessed"
-        ]
+        job.update(transport="none")
+        item = {"name": "Shop", "slugs": ["shop"], "paths": ["/a", "/b", "/c"], "phrases": ["shop"]}
+        assert manifest_of(job, Checklists(concepts=[item])).concepts[0].state == "not_assessed"
+
+
+def test_with_low_coverage_nothing_is_absent(cli, serve):
+    manifest = cli.json("report", cli.discover(serve({"/": page(), "/sitemap.xml": urlset("/")}))["session"])
+    assert manifest["coverage"]["level"] == "low"
+    assert {each["state"] for each in manifest["concepts"]} == {"not_assessed"}
 
 
 @pytest.mark.parametrize(

@@ -35,4 +35,6 @@ def finding_of(
     obstacles = [_OBSTACLES[probe.outcome] for probe in probes if probe.outcome in _OBSTACLES]
     if because := next(iter(obstacles), doubt):
         return finding(state="not_assessed", decided_by=None, because=because)
-    return finding(state="absent", decided_by="text", because="All three steps failed.")
+    return finding(
+        state="absent", decided_by="text", because="Not in the inventory, the text or its likely paths."
+    )

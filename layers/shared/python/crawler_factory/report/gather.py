@@ -32,12 +32,15 @@ def manifest_of(job: Job, checklists: Checklists | None = None, deadline: Deadli
     saved = _saved_urls(job, blueprint, grouping)
     listed, prober, doubt = Listed(job, inventory, checklists), Prober(job, deadline), _doubt(blueprint)
     mentions = Mentions(job, checklists.concepts + checklists.documents, saved[:MOST_SAVED_PAGES])
-    concepts = [
-        finding_of(item, listed.page(item), prober, mentions.of(item), doubt) for item in checklists.concepts
-    ]
     documents = [
         finding_of(item, listed.document(item), prober, mentions.of(item), doubt)
         for item in checklists.documents
+    ]
+    # What is on both lists, as the annual report is, cannot be absent as a concept once its file is listed.
+    files = {each.name: each.url for each in documents if each.decided_by == "inventory"}
+    concepts = [
+        finding_of(item, listed.page(item) or files.get(item.name), prober, mentions.of(item), doubt)
+        for item in checklists.concepts
     ]
     elsewhere = dict.fromkeys(each.url for each in concepts if each.state == "external")
     return Manifest(
