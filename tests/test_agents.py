@@ -55,12 +55,13 @@ def test_an_agent_reads_tests_and_searches_and_changes_nothing(cli, serve):
     cli("crawl", session, "--rate", 1000)
     asked = {"session": session, "category": category["name"]}
     source = "({url}) => [{objectID: url.href, title: 'Mine', content: 'Some text'}]"
-    learnt, mine, hits, blueprint, unknown = call(
+    learnt, mine, hits, blueprint, report, unknown = call(
         cli,
         ("test_extractor", asked),
         ("test_extractor", asked | {"source": source, "group": category["groups"][0]["id"]}),
         ("search_records", {"session": session, "query": category["sample_record"]["title"]}),
         ("read_blueprint", {"session": session}),
+        ("read_report", {"session": session}),
         ("read_blueprint", {"session": "nothing"}),
     )
     assert learnt.structured_content["result"][0]["pages"][0]["record"]["title"] != "Mine"
@@ -68,6 +69,7 @@ def test_an_agent_reads_tests_and_searches_and_changes_nothing(cli, serve):
     best = hits.structured_content["result"][0]
     assert best["title"] == category["sample_record"]["title"] and best["quotation"]
     assert blueprint.structured_content == found
+    assert report.structured_content == cli.json("report", session)
     assert unknown.is_error and "nothing" in unknown.content[0].text
 
 
@@ -76,6 +78,7 @@ def test_a_site_that_opts_out_of_ai_use_is_not_shown_to_an_agent(cli, serve):
     results = call(
         cli,
         ("read_blueprint", {"session": session}),
+        ("read_report", {"session": session}),
         ("search_records", {"session": session, "query": "a"}),
         ("test_extractor", {"session": session, "category": "Products"}),
     )

@@ -18,6 +18,7 @@ from crawler_factory.local.background import ProcessLauncher
 from crawler_factory.local.ports import TENANT, local_ports
 from crawler_factory.models.base import Model
 from crawler_factory.models.session import Options
+from crawler_factory.report import Manifest, manifest_of
 from crawler_factory.review import extractors
 from crawler_factory.review.edits import Retest, SetExtractor
 from crawler_factory.settings import Settings
@@ -123,6 +124,11 @@ class Tools:
             for hit in search(self._open_to_ai(session), query, self._cache, limit)
         ]
 
+    def read_report(self, session: str) -> Manifest:
+        """The evidence: coverage, gaps, each section's quality, and what the site has or lacks."""
+        with self._open_to_ai(session) as job:
+            return manifest_of(job)
+
     def _start(self, url: str, kind: Literal["map", "discover"], wait: float) -> Status:
         # An agent is not at the keyboard: a page that it has read must not steer it to a private address.
         job = Job.start(self._ports, TENANT, url, Options(job=kind))
@@ -151,6 +157,7 @@ def create_server(settings: Settings) -> MCPServer:
         tools.read_blueprint,
         tools.test_extractor,
         tools.search_records,
+        tools.read_report,
     ]
     for tool in starting + reading:
         hints = ToolAnnotations(read_only_hint=tool in reading, destructive_hint=False)
