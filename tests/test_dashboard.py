@@ -112,6 +112,9 @@ def test_from_the_empty_list_to_a_crawl_that_is_paused_and_resumed(serve, open_d
         screen.is_accessible("5, 2 levels deep")
         screen.click("Start discovery")
         screen.shows("Review the categories")
+        with page.expect_download() as saved:
+            screen.click("Download report")
+        assert "Content report" in saved.value.path().read_text()
         page.get_by_title("Why Products").click()
         screen.is_accessible("declares schema.org Product")
 

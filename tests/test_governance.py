@@ -74,6 +74,7 @@ def test_pruning_spares_the_newest_session_an_edited_one_and_every_result(cli, s
     assert [bool(store.names("pages") + store.names("parts")) for store in stores] == [True, False, True]
     assert (cli.lines("urls", old["session"]), cli.json("review", old["session"])) == (urls, old)
     assert [entry["did"] for entry in cli.lines("audit")] == ["edited", "deleted"]
+    assert "pruned" in cli("report", old["session"], exits=1).stderr
     with pytest.raises(ConflictError, match="pruned"):
         cli.job(old["session"]).reopen("links")
 

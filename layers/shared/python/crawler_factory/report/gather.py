@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from crawler_factory.blueprint import Blueprint
 from crawler_factory.deadline import NEVER, Deadline
+from crawler_factory.errors import ConflictError
 from crawler_factory.fetching.robots import Robots
 from crawler_factory.fetching.rules import last_saved_robots
 from crawler_factory.job import Job
@@ -26,6 +27,8 @@ MOST_SAVED_PAGES = 500
 def manifest_of(job: Job, checklists: Checklists | None = None, deadline: Deadline = NEVER) -> Manifest:
     """It may probe the site, so close `job` afterwards. No probe is started after the `deadline`."""
     session, checklists = job.session, checklists or Checklists.read()
+    if session.pruned:
+        raise ConflictError("This session was pruned, and its evidence with it. Report on a later one.")
     blueprint, inventory = latest_blueprint(job.store), Inventory.of(job)
     grouping = job.store.must_load(f"{job.results}/grouping", Grouping)
     day = (session.finished_at or session.created_at).date()
