@@ -118,6 +118,7 @@ class Job:
     @property
     def fetcher(self) -> "Fetcher":
         # Imported late, so that commands that only read state start sooner.
+        from crawler_factory.fetching.copies import Copies
         from crawler_factory.fetching.fetcher import Fetcher
         from crawler_factory.fetching.limiter import Limiter
 
@@ -125,6 +126,10 @@ class Job:
             if not self._fetcher:
                 ports = self.ports
                 guard = replace(ports.guard, trusted_origin=self.session.trusted_origin)
+                refs = [SessionRef(tenant=self.store.ref.tenant, session=id) for id in self.session.earlier]
+                copies = Copies(self.store, [SessionStore(ports.table, ports.blobs, ref) for ref in refs])
+                # A map is never discovered again, and a body may echo the owner's credentials.
+                keeps_copies = self.session.options.job == "discover" and not self.session.has_credentials
                 self._fetcher = Fetcher(
                     self.store,
                     self.store.session(),  # Another worker may have climbed the ladder since ours was read.
@@ -134,6 +139,7 @@ class Job:
                     limits=ports.limits,
                     credentials=self._credentials(),
                     chromium=ports.chromium,
+                    copies=copies if keeps_copies else None,
                 )
             return self._fetcher
 
@@ -142,11 +148,15 @@ class Job:
         return f"{self.store.ref.tenant}/sessions/{self.session.id}/headers"
 
     def _credentials(self) -> Credentials:
+        headers = self.owners_headers()
+        return Credentials(origin_of(self.session.url), headers) if headers else Credentials()
+
+    def owners_headers(self) -> dict[str, str]:
         if not self.session.has_credentials:
-            return Credentials()
+            return {}
         if not (kept := self.ports.secrets and self.ports.secrets.get(self._secret_key)):
             raise StorageError("the session's credentials", "they are no longer stored")
-        return Credentials(origin_of(self.session.url), json.loads(kept))
+        return dict(json.loads(kept))
 
     @property
     def pages(self) -> "SavedPages":

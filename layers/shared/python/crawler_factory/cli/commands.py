@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from crawler_factory.cli import crawler_commands, review_commands
+from crawler_factory.cli import crawler_commands, drift_commands, review_commands
 
 app = typer.Typer(
     help="Type a domain; get a tested Algolia crawler and index for each kind of content on the site.",
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 app.add_typer(review_commands.app, name="review")
 app.add_typer(crawler_commands.app, name="crawlers")
+app.command()(drift_commands.rediscover)
 
 
 def _above_zero(value: float | None) -> float | None:

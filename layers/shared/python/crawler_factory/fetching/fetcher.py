@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from crawler_factory.addresses.normalise import host_of, normalise, origin_of
 from crawler_factory.fetching.browser.installed import find_chromium
+from crawler_factory.fetching.copies import Copies
 from crawler_factory.fetching.credentials import Credentials
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.exchange import Ask, Exchanges
@@ -47,11 +48,13 @@ class Fetcher:
         limits: Limits,
         credentials: Credentials,
         chromium: str | None,
+        copies: Copies | None = None,
     ) -> None:
         self.limits = limits
         self.credentials = credentials
         self.ladder = Ladder(store, session)
         self.renders = not (session.options.job == "map" and session.options.sitemaps_only)
+        self._copies = copies
         self._guard = guard
         self._limiter = limiter
         self._chromium = chromium
@@ -140,7 +143,9 @@ class Fetcher:
             with self._in_browser(url, ask) as response:
                 yield response
             return
-        headers = dict(HEADERS)
+        copies = None if ask.wanted == "robots" else self._copies
+        copy = copies.earlier(url) if copies else None
+        headers = HEADERS | (copy.conditions if copy else {})
         if cookies:
             headers["Cookie"] = "; ".join(f"{name}={value}" for name, value in cookies.items())
         headers = self.credentials.added_to(headers, url)
@@ -152,6 +157,7 @@ class Fetcher:
                     raise
                 refusal = error
             else:
+                response = copies.settle(response, copy) if copies else response
                 refusal = response.as_error()
                 if not (refusal.is_refusal and self._calls_for_browser(refusal, url, ask)):
                     if response.ok and ask.wanted == "page":

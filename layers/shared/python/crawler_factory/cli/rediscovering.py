@@ -1,0 +1,105 @@
+"""`rediscover`."""
+
+import sys
+from datetime import UTC, datetime
+
+import typer
+
+from crawler_factory.cli.exits import Exit
+from crawler_factory.cli.opening import open_job, open_ports
+from crawler_factory.cli.text import gap_lines, print_json, print_json_lines, printable, say
+from crawler_factory.drift import approving
+from crawler_factory.drift.compare import compare
+from crawler_factory.drift.crawlers import patch_crawlers
+from crawler_factory.drift.due import claim_next_due
+from crawler_factory.drift.fresh import start_fresh
+from crawler_factory.drift.record import Comparison, last_comparison
+from crawler_factory.errors import CrawlerFactoryError
+from crawler_factory.job import Job
+from crawler_factory.local.ports import TENANT
+from crawler_factory.local.runner import Unattended, run
+
+
+def look_again(session: str, *, as_json: bool, rate: float | None, plan: str) -> None:
+    with open_job(session) as job:
+        comparison = _compared(job, rate)
+        if as_json:
+            print_json(comparison.shown())
+        else:
+            _show(comparison)
+        if comparison.repaired and not as_json:
+            if sys.stdin.isatty() and typer.confirm("Apply this repair?", err=True):
+                _patch(job, approving.approve(job, comparison.fresh_session), as_json=False, plan=plan)
+            else:
+                say(f"Apply it with: crawler-factory rediscover {job.session.id} --approve")
+    raise typer.Exit(Exit.DONE if comparison.complete else Exit.INCOMPLETE)
+
+
+def approve(session: str, *, as_json: bool, rate: float | None, plan: str) -> None:
+    with open_job(session, rate) as job:
+        comparison = last_comparison(job) or _compared(job, rate)
+        version = approving.approve(job, comparison.fresh_session)
+        say(*comparison.repair)
+        _patch(job, version, as_json=as_json, plan=plan)
+
+
+def roll_back(session: str, *, as_json: bool, rate: float | None, plan: str) -> None:
+    with open_job(session, rate) as job:
+        _patch(job, approving.roll_back(job), as_json=as_json, plan=plan)
+
+
+def look_at_those_due(*, as_json: bool, rate: float | None) -> None:
+    ports, outcome = open_ports(), Exit.DONE
+    while session := claim_next_due(ports, TENANT, datetime.now(UTC)):
+        try:
+            with open_job(session) as job:
+                comparison = _compared(job, rate)
+        except CrawlerFactoryError as error:  # One site's trouble must not keep the others waiting.
+            say(f"Session {session}: {error}")
+            outcome = Exit.FAILED
+            continue
+        if as_json:
+            print_json_lines([comparison.shown()])
+        else:
+            _show(comparison)
+    raise typer.Exit(outcome)
+
+
+def _compared(job: Job, rate: float | None) -> Comparison:
+    with start_fresh(job, rate) as fresh:
+        say(f"Discovering {job.session.url} again, in session {fresh.session.id}.")
+        try:
+            run(fresh, Unattended())
+        except CrawlerFactoryError:
+            if fresh.session.status != "failed":  # A site that fails is a finding; our own failure is not.
+                raise
+        if fresh.session.status == "cancelled":
+            raise CrawlerFactoryError("Cancelled.")
+        return compare(job, fresh)
+
+
+def _show(comparison: Comparison) -> None:
+    lines = [f"{change.kind}: {change.message}" for change in comparison.changes]
+    repair = ["", "The repair:", *comparison.repair] if comparison.repair else []
+    for line in [f"Session {comparison.session}:", *(lines or ["No change was found."]), *repair]:
+        print(printable(line))
+    if not comparison.complete:
+        say("The site was not walked whole, so nothing counts as gone.")
+    say(*gap_lines(comparison.gaps))
+
+
+def _patch(job: Job, version: int, *, as_json: bool, plan: str) -> None:
+    say(f"The blueprint is now version {version}.")
+    try:
+        built = patch_crawlers(job, version, plan)
+    except CrawlerFactoryError as error:
+        error.add_note(
+            f"The crawlers were not patched. Try again with: crawler-factory build {job.session.id}"
+        )
+        raise
+    if built:
+        say(*(f"  {each.action} {each.name} {', '.join(each.changes)}".rstrip() for each in built.crawlers))
+        say(*(f"{finding.level.capitalize()}: {finding.message}" for finding in built.findings))
+    if as_json:
+        shown = built.model_dump(mode="json") if built else None
+        print_json({"session": job.session.id, "blueprint_version": version, "build": shown})

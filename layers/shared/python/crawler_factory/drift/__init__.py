@@ -1,0 +1,1 @@
+"""Re-discovery: what has changed on a site since its blueprint was made, and the repair."""

@@ -1,0 +1,53 @@
+"""Compares a fresh discovery with a session's blueprint, and stores the result."""
+
+from datetime import UTC, datetime
+
+from crawler_factory.drift.access import robots_changes, wall_changes
+from crawler_factory.drift.crawlers import crawler_changes
+from crawler_factory.drift.fields import field_changes
+from crawler_factory.drift.record import Comparison, baseline_of, save_comparison
+from crawler_factory.drift.repair import Repair
+from crawler_factory.drift.sections import Tally, inventory_changes
+from crawler_factory.job import Job
+from crawler_factory.merge.inventory import Inventory
+from crawler_factory.models.gap import Gap
+from crawler_factory.state.blueprints import latest_blueprint
+
+
+def compare(job: Job, fresh: Job) -> Comparison:
+    """`fresh` has run as far as it can: it is done, or has failed."""
+    blueprint, walked = latest_blueprint(job.store), fresh.session.stage == "done"
+    gaps = latest_blueprint(fresh.store).gaps if walked else []
+    troubles, unchecked = crawler_changes(job)
+    repair, lines = None, []
+    with baseline_of(job) as baseline:
+        walls = list(wall_changes(baseline, fresh, latest_blueprint(baseline.store).gaps, gaps))
+        changes = [*robots_changes(baseline, fresh), *walls]
+        complete = walked and not (walls or Inventory.of(fresh).paused or any(map(_may_hide_pages, gaps)))
+        if walked:
+            roots = [area.root for area in job.session.scope]
+            old, new = (Tally(each, blueprint, roots) for each in (baseline, fresh))
+            changes += inventory_changes(blueprint, old, new, complete=complete)
+            changes += field_changes(baseline, fresh, blueprint, new)
+            if changes:
+                repair = Repair(fresh, blueprint, old, new, complete=complete)
+                lines = repair.make(changes)
+    comparison = Comparison(
+        session=job.session.id,
+        fresh_session=fresh.session.id,
+        blueprint_version=blueprint.version,
+        at=datetime.now(UTC),
+        complete=complete,
+        gaps=[*filter(_may_hide_pages, gaps), *unchecked],
+        changes=changes + troubles,
+        repair=lines,
+        repaired=repair.blueprint if repair else None,
+    )
+    save_comparison(job, comparison)
+    return comparison
+
+
+def _may_hide_pages(gap: Gap) -> bool:
+    """A page that is known to be gone hides nothing. One that failed may have led to others."""
+    failed = gap.kind == "dead_page" and not any(status in gap.reason for status in ("404", "410"))
+    return gap.incomplete or failed

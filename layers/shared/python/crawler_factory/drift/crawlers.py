@@ -1,0 +1,73 @@
+"""The health of the crawlers that a session built, and patching them."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+
+from crawler_factory.algolia.account import NoAccountError, account_of
+from crawler_factory.algolia.building import BuildResult, BuiltCrawler, build, last_build
+from crawler_factory.algolia.control import RunControl
+from crawler_factory.algolia.plans import SCHEDULE_HOURS
+from crawler_factory.drift.record import Change
+from crawler_factory.errors import CrawlerFactoryError
+from crawler_factory.job import Job
+from crawler_factory.models.gap import Gap
+
+MISSED_CRAWLS = 2
+SHORT_SHARE = 0.5
+
+
+def schedule_of(crawler: BuiltCrawler) -> str:
+    """The name of the schedule that it was built with."""
+    if not (text := crawler.config.get("schedule")):
+        return "none"
+    return "daily" if text.startswith("every 1 day") else "monthly" if "month" in text else "weekly"
+
+
+def crawler_changes(job: Job) -> tuple[list[Change], list[Gap]]:
+    changes: list[Change] = []
+    if not (built := last_build(job)):
+        return [], []
+    try:
+        account = account_of(job.ports, job.store.ref.tenant)
+    except NoAccountError:
+        return [], [Gap(kind="crawler", reason="The crawlers were not checked: there is no Algolia account.")]
+    gaps = []
+    with RunControl(job.ports, job.store.ref.tenant, account) as control:
+        for crawler in built.crawlers:
+            try:
+                changes += _troubles(control, crawler, built.built_at)
+            except CrawlerFactoryError as error:
+                gaps.append(Gap(kind="crawler", reason=f"{crawler.name} was not checked: {error}"))
+    return changes, gaps
+
+
+def _troubles(control: RunControl, crawler: BuiltCrawler, built_at: datetime) -> Iterator[Change]:
+    status, name, category = control.status(crawler.id), crawler.name, crawler.category
+    if status.state == "failed":
+        yield Change(
+            kind="crawler_blocked", message=f"{name} is blocked: {status.problem}", category=category
+        )
+        return
+    hours, since = SCHEDULE_HOURS[schedule_of(crawler)], status.last_ended or built_at
+    if hours and datetime.now(UTC) - since > timedelta(hours=MISSED_CRAWLS * hours):
+        message = f"{name} has finished no crawl since {since:%Y-%m-%d}."
+        yield Change(kind="crawler_stale", message=message, category=category)
+    if status.state == "done":
+        done = sum(row.count for row in control.url_stats(crawler.id) if row.status == "done")
+        if done < SHORT_SHARE * crawler.url_count:
+            message = f"{name} crawled {done:,} pages, of the {crawler.url_count:,} forecast."
+            yield Change(
+                kind="crawl_short", message=message, category=category, before=crawler.url_count, after=done
+            )
+
+
+def patch_crawlers(job: Job, version: int, plan: str) -> BuildResult | None:
+    """Only for a session that has been built. Edits made in Algolia's editor are kept."""
+    if not (built := last_build(job)):
+        return None
+    account = account_of(job.ports, job.store.ref.tenant)
+    if account.app_id != built.app_id:
+        raise CrawlerFactoryError(
+            f"The crawlers are in the application {built.app_id}, not {account.app_id}."
+        )
+    return build(job, account, blueprint_version=version, plan=plan, schedule=schedule_of(built.crawlers[0]))

@@ -1,0 +1,33 @@
+"""Starts the session that discovers a site again, as the first one did."""
+
+from crawler_factory.addresses.normalise import path_of
+from crawler_factory.drift.record import last_comparison
+from crawler_factory.errors import ConflictError
+from crawler_factory.job import Job
+from crawler_factory.models.session import Answer
+from crawler_factory.state.blueprints import latest_blueprint
+from crawler_factory.walk import seeds
+
+
+def start_fresh(job: Job, rate: float | None = None) -> Job:
+    latest_blueprint(job.store)  # Says why, if there is nothing to compare with.
+    session, last = job.session, last_comparison(job)
+    if session.stage != "done":
+        raise ConflictError(
+            f"Session {session.id} is not finished. `crawler-factory resume` goes on with it."
+        )
+    options = session.options.model_copy(update={"rate": rate or session.options.rate})
+    fresh = Job.start(job.ports, job.store.ref.tenant, session.url, options, headers=job.owners_headers())
+    was_narrowed = not path_of(session.url).startswith(session.scope[0].path)
+    fresh.update(
+        scheme_typed=session.scheme_typed,
+        trusted_origin=session.trusted_origin,
+        earlier=[last.fresh_session, session.id] if last else [session.id],
+        answer=Answer(
+            subtree=session.home if was_narrowed else None,
+            subdomains=[area.origin for area in session.scope[1:]],
+        ),
+    )
+    if listed := job.store.read(seeds.BLOB):
+        fresh.store.write(seeds.BLOB, listed)
+    return fresh

@@ -1,0 +1,87 @@
+"""What is stored about a session's re-discoveries."""
+
+from datetime import datetime
+from typing import Literal
+
+from crawler_factory.blueprint import Blueprint
+from crawler_factory.job import Job
+from crawler_factory.models.base import Model
+from crawler_factory.models.gap import Gap
+
+Kind = Literal[
+    "new_section",
+    "vanished_section",
+    "count",
+    "unmatched",
+    "robots",
+    "waf",
+    "unreachable",
+    "field",
+    "crawler_blocked",
+    "crawler_stale",
+    "crawl_short",
+]
+
+
+class Change(Model):
+    kind: Kind
+    message: str
+    section: str | None = None
+    category: str | None = None
+    group: str | None = None
+    field: str | None = None
+    before: float | None = None
+    after: float | None = None
+    examples: list[str] = []
+
+
+class Comparison(Model):
+    format: Literal[1] = 1
+    session: str
+    fresh_session: str
+    blueprint_version: int
+    at: datetime
+    complete: bool
+    """Whether the site was walked whole. If not, nothing counts as gone."""
+    gaps: list[Gap] = []
+    changes: list[Change]
+    repair: list[str] = []
+    """The diff to approve, a line at a time."""
+    repaired: Blueprint | None = None
+
+    def shown(self) -> dict[str, object]:
+        return self.model_dump(mode="json", exclude={"repaired"})
+
+
+class Approval(Model):
+    version: int
+    """The blueprint that it made."""
+    fresh_session: str
+
+
+class History(Model):
+    format: Literal[1] = 1
+    approvals: list[Approval] = []
+    """Those that have not been rolled back, oldest first."""
+
+
+def last_comparison(job: Job) -> Comparison | None:
+    return job.store.load("drift/comparison", Comparison)
+
+
+def save_comparison(job: Job, comparison: Comparison) -> None:
+    job.store.save("drift/comparison", comparison)
+
+
+def history_of(job: Job) -> History:
+    return job.store.load("drift/history", History) or History()
+
+
+def save_history(job: Job, history: History) -> None:
+    job.store.save("drift/history", history)
+
+
+def baseline_of(job: Job) -> Job:
+    """The session whose walk the blueprint now describes."""
+    approvals = history_of(job).approvals
+    return Job(job.ports, job.store.ref.tenant, approvals[-1].fresh_session) if approvals else job

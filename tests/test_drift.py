@@ -1,0 +1,124 @@
+"""Re-discovery, on a shop that is changed between two runs."""
+
+import re
+from datetime import UTC, datetime, timedelta
+from zlib import crc32
+
+from crawler_factory.algolia.account import VARIABLES
+from crawler_factory.drift.due import claim_next_due
+from crawler_factory.stand_in.server import StandIn
+from crawler_factory.state.blueprints import latest_blueprint
+from tests.shop import shop
+from tests.sites import Reply, index, page, urlset
+
+
+def kinds(report):
+    return {change["kind"] for change in report["changes"]}
+
+
+def add_pages(files, sitemap, pages):
+    files |= pages
+    entries = "".join(f"<url><loc>@{path}</loc></url>" for path in pages)
+    files[sitemap] = files.get(sitemap, urlset()).replace("</urlset>", f"{entries}</urlset>")
+
+
+def test_an_unchanged_site_reports_nothing_costs_few_bytes_and_falls_due_once(cli, serve):
+    files, sent = shop(), []
+
+    def answer(request):
+        if (body := files.get(request.path)) is None:
+            return None
+        tag = {"ETag": f'"{crc32(body.encode())}"'}
+        if request.headers.get("If-None-Match") == tag["ETag"]:
+            return Reply(b"", 304, tag)
+        sent.append(len(body))
+        return Reply(body, headers=tag)
+
+    session = cli.discover(serve(answer))["session"]
+    first = sum(sent)
+    sent.clear()
+    report = cli.json("rediscover", session)
+    assert (report["session"], report["changes"], report["repair"]) == (session, [], [])
+    assert sum(sent) < first / 20
+
+    post = next(path for path in files if path.startswith("/blog/2"))
+    add_pages(files, "/post-sitemap.xml", {f"{post}-{n}": files[post] for n in range(2)})
+    files["/robots.txt"] += "# A comment\n"
+    assert cli.json("rediscover", session)["changes"] == []
+
+    ports, now = cli.job(session).ports, datetime.now(UTC)
+    claims = [claim_next_due(ports, "local", now + timedelta(days=days)) for days in (1, 9, 9)]
+    assert claims == [None, session, None]
+
+
+def test_changes_are_reported_repaired_only_after_a_yes_and_rolled_back(cli, serve):
+    files = shop()
+    site = serve(files)
+    with StandIn([site.origin]) as algolia:
+        session = cli.discover(site)["session"]
+        cli.env |= dict(
+            zip(VARIABLES, [algolia.account.app_id, *algolia.account.revealed_keys()], strict=True)
+        )
+        cli.env["CRAWLER_FACTORY_ALGOLIA_URL"] = algolia.url
+        cli("review", session, "index", "Products", "teas")
+        cli("build", session, "--yes", "--schedule", "daily")
+        crawlers = {crawler.name: crawler for crawler in algolia.crawlers.by_id.values()}
+        teas, articles = crawlers["teas"], crawlers["127_0_0_1_articles"]
+        built = str(teas.config)
+        long_ago = {
+            "lastReindexStartedAt": "2020-01-01T00:00:00Z",
+            "lastReindexEndedAt": "2020-01-01T01:00:00Z",
+        }
+        articles.state |= long_ago
+        crawlers["127_0_0_1_docs"].state |= {"blocked": True, "blockingError": "Too many missing records."}
+
+        post = next(files[path] for path in files if path.startswith("/blog/2"))
+        add_pages(files, "/news-sitemap.xml", {f"/news/story-about-tea-{n}": post for n in range(12)})
+        files["/sitemap.xml"] = index(
+            *(f"/{name}-sitemap.xml" for name in ("product", "post", "page", "news"))
+        )
+        for path in list(files):
+            if path.startswith("/docs/"):
+                del files[path]
+            elif path.startswith("/shop/"):
+                bare = re.sub(r"<script.*?</script>", "", files[path])
+                files[path] = bare.replace('<p class="price">', '<p itemprop="price">')
+        files["/robots.txt"] += "Disallow: /private\n"
+
+        report = cli.json("rediscover", session)
+        assert kinds(report) - {"unmatched"} == {
+            *("new_section", "vanished_section", "count", "robots", "field"),
+            *("crawler_blocked", "crawler_stale", "crawl_short"),
+        }
+        assert str(teas.config) == built
+
+        cli("rediscover", session, "--approve")
+        repaired = latest_blueprint(cli.job(session).store)
+        assert repaired.category("Products").index_name == "teas"
+        assert "docs" not in [category.key for category in repaired.categories]
+        assert str(teas.config) != built
+        assert "/news/" in str(articles.config["actions"])
+        assert teas.config["schedule"].startswith("every 1 day")
+        assert all(kind.startswith("crawl") for kind in kinds(cli.json("rediscover", session)))
+
+        cli("rediscover", session, "--rollback")
+        assert "/news/" not in str(articles.config["actions"])
+        assert latest_blueprint(cli.job(session).store).category("docs").groups
+
+
+def test_a_partial_or_refused_walk_proposes_no_removal(cli, serve):
+    files = shop()
+    site = serve(files)
+    session = cli.discover(site)["session"]
+    for path in [path for path in files if path.startswith("/docs/")]:
+        del files[path]
+    files["/manual-sitemap.xml"] = Reply("Forbidden", 400)
+    add_pages(files, "/page-sitemap.xml", {"/blog/a/b/c/d": page()})
+    report = cli.json("rediscover", session, exits=3)
+    assert kinds(report) == {"unmatched"}
+    assert not [line for line in report["repair"] if line.startswith("-")]
+
+    cli.env["CRAWLER_FACTORY_CHROMIUM"] = str(cli.folder / "no-browser")
+    site.files = lambda _: Reply(page(title="Just a moment..."), 403, {"cf-mitigated": "challenge"})
+    report = cli.json("rediscover", session, exits=3)
+    assert (kinds(report), report["repair"]) == ({"waf"}, [])
