@@ -4,7 +4,10 @@ import re
 from datetime import UTC, datetime, timedelta
 from zlib import crc32
 
+import httpx
+
 from crawler_factory.algolia.account import VARIABLES
+from crawler_factory.algolia.faults import wait_until
 from crawler_factory.drift.due import claim_next_due
 from crawler_factory.stand_in.server import StandIn
 from crawler_factory.state.blueprints import latest_blueprint
@@ -29,7 +32,9 @@ def test_an_unchanged_site_reports_nothing_costs_few_bytes_and_falls_due_once(cl
         if (body := files.get(request.path)) is None:
             return None
         tag = {"ETag": f'"{crc32(body.encode())}"'}
-        if request.headers.get("If-None-Match") == tag["ETag"]:
+        if request.path.startswith("/docs/"):
+            tag = {"Last-Modified": "Wed, 01 Jan 2020 00:00:00 GMT"}
+        if {request.headers.get("If-None-Match"), request.headers.get("If-Modified-Since")} & {*tag.values()}:
             return Reply(b"", 304, tag)
         sent.append(len(body))
         return Reply(body, headers=tag)
@@ -49,6 +54,8 @@ def test_an_unchanged_site_reports_nothing_costs_few_bytes_and_falls_due_once(cl
     ports, now = cli.job(session).ports, datetime.now(UTC)
     claims = [claim_next_due(ports, "local", now + timedelta(days=days)) for days in (1, 9, 9)]
     assert claims == [None, session, None]
+    assert cli.lines("rediscover", "--due") == []
+    assert "no repair" in cli("rediscover", session, "--approve", exits=1).stderr
 
 
 def test_changes_are_reported_repaired_only_after_a_yes_and_rolled_back(cli, serve):
@@ -64,6 +71,7 @@ def test_changes_are_reported_repaired_only_after_a_yes_and_rolled_back(cli, ser
         cli("build", session, "--yes", "--schedule", "daily")
         crawlers = {crawler.name: crawler for crawler in algolia.crawlers.by_id.values()}
         teas, articles = crawlers["teas"], crawlers["127_0_0_1_articles"]
+        teas.config["maxDepth"] = 7  # As if in Algolia's editor.
         built = str(teas.config)
         long_ago = {
             "lastReindexStartedAt": "2020-01-01T00:00:00Z",
@@ -97,6 +105,8 @@ def test_changes_are_reported_repaired_only_after_a_yes_and_rolled_back(cli, ser
         assert repaired.category("Products").index_name == "teas"
         assert "docs" not in [category.key for category in repaired.categories]
         assert str(teas.config) != built
+        assert teas.config["maxDepth"] == 7
+        assert repaired.category("Products").groups[0].trial.pages[0].record["price"]
         assert "/news/" in str(articles.config["actions"])
         assert teas.config["schedule"].startswith("every 1 day")
         assert all(kind.startswith("crawl") for kind in kinds(cli.json("rediscover", session)))
@@ -122,3 +132,20 @@ def test_a_partial_or_refused_walk_proposes_no_removal(cli, serve):
     site.files = lambda _: Reply(page(title="Just a moment..."), 403, {"cf-mitigated": "challenge"})
     report = cli.json("rediscover", session, exits=3)
     assert (kinds(report), report["repair"]) == ({"waf"}, [])
+
+
+def test_the_api_compares_and_repairs(cli, serve):
+    files = shop()
+    session = cli.discover(serve(files))["session"]
+    files["/robots.txt"] += "Disallow: /private\n"
+    with cli.serving() as start, httpx.Client(base_url=f"{start()}/api/sessions", trust_env=False) as api:
+        assert api.get(f"/{session}/drift").status_code == 404
+        assert api.post(f"/{session}/comparisons", json={"fresh_session": session}).status_code == 409
+        fresh = api.post(f"/{session}/rediscoveries").json()
+        wait_until(lambda: api.get(f"/{fresh['fresh_session']}").json()["status"] == "ready", "discovering")
+        assert api.post(f"/{session}/comparisons", json=fresh).status_code == 202
+        wait_until(lambda: api.get(f"/{session}/drift").is_success, "comparing")
+        assert kinds(api.get(f"/{session}/drift").json()) == {"robots"}
+        assert api.post(f"/{session}/drift/approve", json={"fresh_session": "other"}).status_code == 409
+        assert api.post(f"/{session}/drift/approve", json=fresh).json()["blueprint_version"] == 2
+        assert api.post(f"/{session}/drift/rollback", json={}).json()["blueprint_version"] == 3

@@ -44,9 +44,18 @@ class CrawlRequest(Model):
     limit: int = Field(100, ge=1, le=1000)
 
 
+class CompareRequest(Model):
+    kind: Literal["compare"] = "compare"
+    fresh_session: str
+    """A finished re-discovery of this session."""
+
+
+Request = BuildRequest | CrawlRequest | CompareRequest
+
+
 class Operation(Model):
     id: str
-    request: Annotated[BuildRequest | CrawlRequest, Field(discriminator="kind")]
+    request: Annotated[Request, Field(discriminator="kind")]
     state: Literal["running", "done", "failed"] = "running"
     error: str | None = None
 
@@ -55,7 +64,7 @@ def _operations(job: Job) -> Documents[Operation]:
     return job.store.documents("operations", Operation)
 
 
-def ask_for(job: Job, request: BuildRequest | CrawlRequest, key: str | None = None) -> Operation:
+def ask_for(job: Job, request: Request, key: str | None = None) -> Operation:
     """With the same `key`, asking again gives the first operation."""
     operation = Operation(id=digest(key or secrets.token_hex()), request=request)
     first = _operations(job).add({operation.id: operation}).get(operation.id, operation)
@@ -89,12 +98,18 @@ def finish(job: Job, name: str, error: str | None = None) -> None:
     )
 
 
-def _do(job: Job, request: BuildRequest | CrawlRequest) -> None:
+def _do(job: Job, request: Request) -> None:
     # Imported here, so that asking for work does not load what it takes to do it.
     if isinstance(request, CrawlRequest):
         from crawler_factory.crawl.run import Crawl
 
         deque(Crawl(job, request.limit), maxlen=0)
+    elif isinstance(request, CompareRequest):
+        from crawler_factory.drift.compare import compare
+        from crawler_factory.drift.fresh import finished_fresh
+
+        with finished_fresh(job, request.fresh_session) as fresh:
+            compare(job, fresh)
     else:
         from crawler_factory.algolia.account import account_of
         from crawler_factory.algolia.building import build

@@ -37,9 +37,9 @@ def look_again(session: str, *, as_json: bool, rate: float | None, plan: str) ->
 
 def approve(session: str, *, as_json: bool, rate: float | None, plan: str) -> None:
     with open_job(session, rate) as job:
-        comparison = last_comparison(job) or _compared(job, rate)
-        version = approving.approve(job, comparison.fresh_session)
-        say(*comparison.repair)
+        version = approving.approve(job)
+        if comparison := last_comparison(job):
+            say(*comparison.repair)
         _patch(job, version, as_json=as_json, plan=plan)
 
 

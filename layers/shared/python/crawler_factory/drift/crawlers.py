@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
+from typing import Literal
 
-from crawler_factory.algolia.account import NoAccountError, account_of
+from crawler_factory.algolia.account import Account, NoAccountError, account_of
 from crawler_factory.algolia.building import BuildResult, BuiltCrawler, build, last_build
 from crawler_factory.algolia.control import RunControl
 from crawler_factory.algolia.plans import SCHEDULE_HOURS
 from crawler_factory.drift.record import Change
-from crawler_factory.errors import CrawlerFactoryError
+from crawler_factory.errors import ConflictError, CrawlerFactoryError
 from crawler_factory.job import Job
 from crawler_factory.models.gap import Gap
 
@@ -16,7 +17,7 @@ MISSED_CRAWLS = 2
 SHORT_SHARE = 0.5
 
 
-def schedule_of(crawler: BuiltCrawler) -> str:
+def schedule_of(crawler: BuiltCrawler) -> Literal["daily", "weekly", "monthly", "none"]:
     """The name of the schedule that it was built with."""
     if not (text := crawler.config.get("schedule")):
         return "none"
@@ -61,13 +62,16 @@ def _troubles(control: RunControl, crawler: BuiltCrawler, built_at: datetime) ->
             )
 
 
+def account_built_in(job: Job, built: BuildResult) -> Account:
+    account = account_of(job.ports, job.store.ref.tenant)
+    if account.app_id != built.app_id:
+        raise ConflictError(f"The crawlers are in the application {built.app_id}, not {account.app_id}.")
+    return account
+
+
 def patch_crawlers(job: Job, version: int, plan: str) -> BuildResult | None:
     """Only for a session that has been built. Edits made in Algolia's editor are kept."""
     if not (built := last_build(job)):
         return None
-    account = account_of(job.ports, job.store.ref.tenant)
-    if account.app_id != built.app_id:
-        raise CrawlerFactoryError(
-            f"The crawlers are in the application {built.app_id}, not {account.app_id}."
-        )
+    account = account_built_in(job, built)
     return build(job, account, blueprint_version=version, plan=plan, schedule=schedule_of(built.crawlers[0]))

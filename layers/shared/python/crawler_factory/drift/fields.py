@@ -19,7 +19,7 @@ STOPPED_SHARE = 0.5
 
 def fresh_pages(fresh: Job, blueprint: Blueprint, group: Group, tally: Tally) -> list[Page]:
     """Its own samples come first, so that like is compared with like."""
-    router, pages = Router(blueprint.routes), []
+    router, pages = Router(blueprint.routes), list[Page]()
     for url in list(dict.fromkeys([*group.samples, *tally.examples.get(group.id, [])]))[: 3 * PAGES_TRIED]:
         is_needed = url in group.samples or len(pages) < ENOUGH_PAGES
         seen = fresh.pages.visit(url) if is_needed else fresh.pages.saved(url)

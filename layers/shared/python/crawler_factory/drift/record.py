@@ -35,7 +35,7 @@ class Change(Model):
     examples: list[str] = []
 
 
-class Comparison(Model):
+class Report(Model):
     format: Literal[1] = 1
     session: str
     fresh_session: str
@@ -47,6 +47,9 @@ class Comparison(Model):
     changes: list[Change]
     repair: list[str] = []
     """The diff to approve, a line at a time."""
+
+
+class Comparison(Report):
     repaired: Blueprint | None = None
 
     def shown(self) -> dict[str, object]:

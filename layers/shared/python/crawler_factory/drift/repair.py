@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from crawler_factory.blueprint import Blueprint, Category, Group
+from crawler_factory.blueprint import Blueprint, Category, Group, Route
 from crawler_factory.classify.learning import learn_and_try
 from crawler_factory.drift.fields import fresh_pages
 from crawler_factory.drift.record import Change
@@ -67,7 +67,11 @@ class Repair:
                     homeless[route.pattern] += 1
                 elif url not in self._new.unmatched:
                     placed.add(route.pattern)
-        known, adopted, first = {route.pattern for route in self.blueprint.routes}, dict[str, str](), []
+        known, adopted, first = (
+            {route.pattern for route in self.blueprint.routes},
+            dict[str, str](),
+            list[Route](),
+        )
         for route in self._found.routes:
             if route.pattern not in homeless or route.pattern in known:
                 continue

@@ -1,0 +1,82 @@
+"""Re-discovery: start one, compare it, and approve or roll back the repair."""
+
+from aws_lambda_powertools.event_handler import Response
+
+from crawler_factory.algolia.building import last_build
+from crawler_factory.api.context import Api
+from crawler_factory.api.errors import answers
+from crawler_factory.drift import approving
+from crawler_factory.drift.crawlers import account_built_in, schedule_of
+from crawler_factory.drift.fresh import finished_fresh, start_fresh
+from crawler_factory.drift.record import Report, last_comparison
+from crawler_factory.errors import NotFoundError
+from crawler_factory.job import Job
+from crawler_factory.models.base import Model
+from crawler_factory.operations import BuildRequest, CompareRequest, Operation, PlanName, ask_for
+
+ONE = "/api/sessions/<session>"
+
+
+class Rediscovery(Model):
+    fresh_session: str
+
+
+class Rollback(Model):
+    plan: PlanName = "build"
+
+
+class RepairApproval(Rollback):
+    fresh_session: str
+    """That of the comparison which the person was shown."""
+
+
+class Patched(Model):
+    blueprint_version: int
+    operation: Operation | None
+    """The build that patches the crawlers, if there are any."""
+
+
+def add_routes(api: Api) -> None:
+    app = api.app
+
+    def launched(job: Job, request: BuildRequest | CompareRequest) -> Operation:
+        operation = ask_for(job, request)
+        api.launcher.operate(job, operation.id)
+        return operation
+
+    def patched(job: Job, version: int, plan: PlanName) -> Patched:
+        if not (built := last_build(job)):
+            return Patched(blueprint_version=version, operation=None)
+        account_built_in(job, built)
+        request = BuildRequest(blueprint_version=version, plan=plan, schedule=schedule_of(built.crawlers[0]))
+        return Patched(blueprint_version=version, operation=launched(job, request))
+
+    @app.post(f"{ONE}/rediscoveries", summary="Discover the site again", responses=answers(Rediscovery, 202))
+    def rediscover(session: str) -> Response[Rediscovery]:
+        fresh = start_fresh(api.job(session))
+        api.launcher.discover(fresh)
+        return Response(202, "application/json", Rediscovery(fresh_session=fresh.session.id))
+
+    @app.post(
+        f"{ONE}/comparisons", summary="Compare a finished re-discovery", responses=answers(Operation, 202)
+    )
+    def start_comparison(session: str, body: CompareRequest) -> Response[Operation]:
+        job = api.job(session)
+        finished_fresh(job, body.fresh_session)
+        return Response(202, "application/json", launched(job, body))
+
+    @app.get(f"{ONE}/drift", summary="The latest comparison, and its repair", responses=answers(Report))
+    def drift(session: str) -> Report:
+        if comparison := last_comparison(api.job(session)):
+            return Report.model_validate(comparison.shown())
+        raise NotFoundError("This session's site has not been discovered again.")
+
+    @app.post(f"{ONE}/drift/approve", summary="Apply the repair: a person's yes", responses=answers(Patched))
+    def approve_repair(session: str, body: RepairApproval) -> Patched:
+        job = api.job(session)
+        return patched(job, approving.approve(job, body.fresh_session), body.plan)
+
+    @app.post(f"{ONE}/drift/rollback", summary="Undo the latest repair", responses=answers(Patched))
+    def roll_back_repair(session: str, body: Rollback) -> Patched:
+        job = api.job(session)
+        return patched(job, approving.roll_back(job), body.plan)
