@@ -35,7 +35,7 @@ class Storage(Construct):
         )
 
     def grant_state(self, role: iam.IGrantable) -> None:
-        """The calls that DynamoTable and S3Blobs make. Neither ever deletes."""
+        """What the steps and the API need of DynamoTable and S3Blobs. None of them may delete."""
         self.table.grant(role, "dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:Query")
         _allow(role, ["s3:GetObject", "s3:PutObject"], self.bucket.arn_for_objects("*"))
         _allow(role, ["s3:ListBucket"], self.bucket.bucket_arn)

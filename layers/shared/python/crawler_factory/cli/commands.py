@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from crawler_factory.cli import crawler_commands, drift_commands, review_commands
+from crawler_factory.cli import crawler_commands, drift_commands, governance_commands, review_commands
 
 app = typer.Typer(
     help="Type a domain; get a tested Algolia crawler and index for each kind of content on the site.",
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 app.add_typer(review_commands.app, name="review")
 app.add_typer(crawler_commands.app, name="crawlers")
+app.add_typer(governance_commands.webhook, name="webhook")
 app.command()(drift_commands.rediscover)
 
 
@@ -148,11 +149,32 @@ def sessions(json: Json = False) -> None:
 
 
 @app.command()
-def urls(session: SessionId, json: Json = False) -> None:
+def urls(
+    session: SessionId,
+    json: Json = False,
+    csv: Annotated[bool, typer.Option("--csv", help="Print CSV for a spreadsheet.")] = False,
+) -> None:
     """Print a session's URLs, each with its category."""
     from crawler_factory.cli.listing import list_urls
 
+    if csv:
+        from crawler_factory.cli.reporting import print_csv
+
+        return print_csv(session, as_json=json)
     list_urls(session, as_json=json)
+
+
+@app.command()
+def report(
+    session: SessionId,
+    json: Json = False,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default, report-SESSION.html.")] = None,
+    checklists: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own, as TOML.")] = None,
+) -> None:
+    """Write the evidence report: what the site has, and what it lacks."""
+    from crawler_factory.cli.reporting import report
+
+    report(session, as_json=json, out=out, checklists=checklists)
 
 
 @app.command()
@@ -211,6 +233,25 @@ def serve(
     from crawler_factory.cli.serving import serve
 
     serve(port)
+
+
+@app.command()
+def mcp() -> None:
+    """Serve an AI agent over standard input and output. It cannot build or delete."""
+    from importlib.util import find_spec
+
+    from crawler_factory.errors import UsageError
+    from crawler_factory.settings import Settings
+
+    if not find_spec("mcp"):
+        raise UsageError("This needs the `mcp` extra: pip install '.[mcp]'")
+    from crawler_factory.local.agents import create_server
+
+    create_server(Settings.from_environment()).run()
+
+
+app.command()(governance_commands.audit)
+app.command()(governance_commands.prune)
 
 
 @app.command()
