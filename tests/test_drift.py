@@ -71,7 +71,7 @@ def test_changes_are_reported_repaired_only_after_a_yes_and_rolled_back(cli, ser
         cli("build", session, "--yes", "--schedule", "daily")
         crawlers = {crawler.name: crawler for crawler in algolia.crawlers.by_id.values()}
         teas, articles = crawlers["teas"], crawlers["127_0_0_1_articles"]
-        teas.config["maxUrls"] = 777  # As if in Algolia's editor.
+        teas.config["ignoreQueryParams"] = ["mine"]  # As if in Algolia's editor.
         built = str(teas.config)
         long_ago = {
             "lastReindexStartedAt": "2020-01-01T00:00:00Z",
@@ -105,7 +105,7 @@ def test_changes_are_reported_repaired_only_after_a_yes_and_rolled_back(cli, ser
         assert repaired.category("Products").index_name == "teas"
         assert "docs" not in [category.key for category in repaired.categories]
         assert str(teas.config) != built
-        assert teas.config["maxUrls"] == 777
+        assert teas.config["ignoreQueryParams"] == ["mine"]
         assert repaired.category("Products").groups[0].trial.pages[0].record["price"]
         assert "/news/" in str(articles.config["actions"])
         assert teas.config["schedule"].startswith("every 1 day")

@@ -8,18 +8,19 @@ from crawler_factory.job import Job, Ports
 from crawler_factory.state.audit import Trail
 from crawler_factory.state.store import sessions_of
 
-BULKY = ("parts", "pages")
-"""The URLs as each shard found them, and the saved pages."""
+BULKY = ("parts", "pages", "copies")
+"""The URLs as each shard found them, the saved pages, and the copies kept for conditional requests."""
 
 
 def outlived(ports: Ports, tenant: str, days: float) -> Iterator[Job]:
     """Finished sessions that a later one of the same site has replaced, and that nobody edited or built."""
     finished = [each for each in sessions_of(ports.table, tenant).all() if each.status == "ready"]
     finished.sort(key=lambda each: each.created_at)
-    newest = {(each.url, each.options.job): each.id for each in finished}
+    # A re-discovery replaces only an earlier one, and never the session that it is compared with.
+    newest = {(each.url, each.options.job, bool(each.earlier)): each.id for each in finished}
     before = datetime.now(UTC) - timedelta(days=days)
     for session in finished:
-        is_replaced = newest[session.url, session.options.job] != session.id
+        is_replaced = newest[session.url, session.options.job, bool(session.earlier)] != session.id
         if is_replaced and session.blueprint_version <= 1 and (session.finished_at or before) < before:
             job = Job(ports, tenant, session.id)
             if not last_build(job) and any(job.store.names(folder) for folder in BULKY):

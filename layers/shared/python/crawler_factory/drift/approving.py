@@ -3,6 +3,7 @@
 from crawler_factory.drift.record import Approval, history_of, last_comparison, save_history
 from crawler_factory.errors import ConflictError, NotFoundError
 from crawler_factory.job import Job
+from crawler_factory.state.audit import Trail
 from crawler_factory.state.blueprints import Stored, latest_blueprint, save_blueprint, versions
 
 
@@ -26,6 +27,9 @@ def approve(job: Job, fresh_session: str | None = None) -> int:
     save_blueprint(job.store, repaired, f"Repaired after the re-discovery {comparison.fresh_session}")
     history.approvals.append(Approval(version=repaired.version, fresh_session=comparison.fresh_session))
     save_history(job, history)
+    Trail(job.ports.table, job.store.ref.tenant).add(
+        "approved", f"The repair that made version {repaired.version}", name
+    )
     return repaired.version
 
 
@@ -45,4 +49,7 @@ def roll_back(job: Job) -> int:
     restored.version = latest
     save_blueprint(job.store, restored, f"Rolled back to version {repaired - 1}")
     save_history(job, history)
+    Trail(job.ports.table, job.store.ref.tenant).add(
+        "edited", f"Rolled back to version {repaired - 1}", job.session.id
+    )
     return restored.version
