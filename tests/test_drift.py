@@ -73,6 +73,7 @@ def test_changes_are_reported_repaired_only_after_a_yes_and_rolled_back(cli, ser
         teas, articles = crawlers["teas"], crawlers["127_0_0_1_articles"]
         teas.config["ignoreQueryParams"] = ["mine"]  # As if in Algolia's editor.
         built = str(teas.config)
+        cli("webhook", "set", serve({"/hook": "Thanks"}).origin + "/hook")
         long_ago = {
             "lastReindexStartedAt": "2020-01-01T00:00:00Z",
             "lastReindexEndedAt": "2020-01-01T01:00:00Z",
@@ -114,6 +115,8 @@ def test_changes_are_reported_repaired_only_after_a_yes_and_rolled_back(cli, ser
         cli("rediscover", session, "--rollback")
         assert "/news/" not in str(articles.config["actions"])
         assert latest_blueprint(cli.job(session).store).category("docs").groups
+        events = {(each["type"], each["delivered"]) for each in cli.lines("webhook", "log")}
+        assert events == {("drift.found", True), ("crawler.failed", True)}
 
 
 def test_a_partial_or_refused_walk_proposes_no_removal(cli, serve):

@@ -18,7 +18,7 @@ from crawler_factory.stand_in.server import StandIn
 from crawler_factory.state.audit import Trail, acting_as
 from crawler_factory.webhooks import Webhooks
 from tests.shop import shop
-from tests.sites import Reply, moved
+from tests.sites import Reply, moved, page
 
 
 def test_a_ready_blueprint_is_announced_once_signed_retried_and_logged(cli, serve):
@@ -101,3 +101,17 @@ def test_the_api_names_the_signed_in_caller(cli, serve):
     assert [(each["who"], each["did"]) for each in call("GET", "/api/audit")["entries"]] == [
         ("user-7", "edited")
     ]
+
+
+def test_pruning_spares_the_rediscovery_that_a_repair_rests_on(cli, serve):
+    files = shop()
+    session = cli.discover(serve(files))["session"]
+    idle = cli.json("rediscover", session)["fresh_session"]
+    files["/post-sitemap.xml"] = files["/post-sitemap.xml"].replace(
+        "</urlset>", "".join(f"<url><loc>@/events/e{n}</loc></url>" for n in range(5)) + "</urlset>"
+    )
+    files |= {f"/events/e{n}": page(title=f"Event {n}", text=f"Tasting number {n}. " * 80) for n in range(5)}
+    cli("rediscover", session)
+    cli("rediscover", session, "--approve")
+    cli("rediscover", session)
+    assert cli("prune", "--older-than", 0).stdout.split()[::2] == [idle]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
 from crawler_factory.algolia.building import last_build
+from crawler_factory.drift.record import history_of, last_comparison
 from crawler_factory.job import Job, Ports
 from crawler_factory.state.audit import Trail
 from crawler_factory.state.store import sessions_of
@@ -18,13 +19,22 @@ def outlived(ports: Ports, tenant: str, days: float) -> Iterator[Job]:
     finished.sort(key=lambda each: each.created_at)
     # A re-discovery replaces only an earlier one, and never the session that it is compared with.
     newest = {(each.url, each.options.job, bool(each.earlier)): each.id for each in finished}
+    in_use = {name for each in finished for name in _relied_on(Job(ports, tenant, each.id))}
     before = datetime.now(UTC) - timedelta(days=days)
     for session in finished:
         is_replaced = newest[session.url, session.options.job, bool(session.earlier)] != session.id
-        if is_replaced and session.blueprint_version <= 1 and (session.finished_at or before) < before:
+        is_old = (session.finished_at or before) < before
+        if is_replaced and is_old and session.blueprint_version <= 1 and session.id not in in_use:
             job = Job(ports, tenant, session.id)
             if not last_build(job) and any(job.store.names(folder) for folder in BULKY):
                 yield job
+
+
+def _relied_on(job: Job) -> Iterator[str]:
+    """The re-discoveries whose repairs were approved, or still can be."""
+    yield from (approval.fresh_session for approval in history_of(job).approvals)
+    if comparison := last_comparison(job):
+        yield comparison.fresh_session
 
 
 def prune(job: Job) -> None:

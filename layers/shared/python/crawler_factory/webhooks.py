@@ -112,7 +112,7 @@ class Webhooks:
 
 def announce_blueprint(job: Job) -> None:
     session = job.store.session()
-    if session.status == "ready" and session.blueprint_version:
+    if session.status == "ready" and session.blueprint_version and not session.earlier:
         data = {"session": session.id, "site": session.url, "version": session.blueprint_version}
         Webhooks(job.ports, job.store.ref.tenant).announce(
             "blueprint.ready", f"{session.id} {session.round}", data

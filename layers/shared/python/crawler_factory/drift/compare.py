@@ -5,13 +5,14 @@ from datetime import UTC, datetime
 from crawler_factory.drift.access import robots_changes, wall_changes
 from crawler_factory.drift.crawlers import crawler_changes
 from crawler_factory.drift.fields import field_changes
-from crawler_factory.drift.record import Comparison, baseline_of, save_comparison
+from crawler_factory.drift.record import Change, Comparison, baseline_of, save_comparison
 from crawler_factory.drift.repair import Repair
 from crawler_factory.drift.sections import Tally, inventory_changes
 from crawler_factory.job import Job
 from crawler_factory.merge.inventory import Inventory
 from crawler_factory.models.gap import Gap
 from crawler_factory.state.blueprints import latest_blueprint
+from crawler_factory.webhooks import EventType, Webhooks
 
 
 def compare(job: Job, fresh: Job) -> Comparison:
@@ -44,7 +45,18 @@ def compare(job: Job, fresh: Job) -> Comparison:
         repaired=repair.blueprint if repair else None,
     )
     save_comparison(job, comparison)
+    _announce(job, comparison, troubles)
     return comparison
+
+
+def _announce(job: Job, comparison: Comparison, troubles: list[Change]) -> None:
+    webhooks = Webhooks(job.ports, job.store.ref.tenant)
+    events: dict[EventType, list[Change]] = {"drift.found": comparison.changes, "crawler.failed": troubles}
+    for event, changes in events.items():
+        if changes:
+            listed = [change.model_dump(include={"kind", "message"}) for change in changes]
+            data = {"session": job.session.id, "site": job.session.url, "changes": listed}
+            webhooks.announce(event, comparison.fresh_session, data)
 
 
 def _may_hide_pages(gap: Gap) -> bool:

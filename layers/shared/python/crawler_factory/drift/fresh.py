@@ -16,6 +16,8 @@ def start_fresh(job: Job, rate: float | None = None) -> Job:
         raise ConflictError(
             f"Session {session.id} is not finished. `crawler-factory resume` goes on with it."
         )
+    if session.pruned:
+        raise ConflictError(f"Session {session.id} was pruned. Re-discover a later one of the site.")
     options = session.options.model_copy(update={"rate": rate or session.options.rate})
     fresh = Job.start(job.ports, job.store.ref.tenant, session.url, options, headers=job.owners_headers())
     was_narrowed = not path_of(session.url).startswith(session.scope[0].path)
