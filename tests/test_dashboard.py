@@ -300,3 +300,31 @@ def test_the_search_box_shows_a_sites_text_as_text(browser):
     page.get_by_label("Search this site").fill("tea")
     expect(page.locator("#site-search div")).to_have_text(f"</script>Teas{MARKUP}Smoky.")
     assert page.locator("img, a[href]").count() == 0
+
+
+def test_a_new_section_is_found_approved_and_rolled_back(cli, serve, open_dashboard):
+    files = shop()
+    session = cli.discover(serve(files))["session"]
+    post = next(files[path] for path in files if path.startswith("/blog/2"))
+    news = {f"/news/story-about-tea-{n}": post for n in range(12)}
+    entries = "".join(f"<url><loc>@{path}</loc></url>" for path in news)
+    files |= news | {
+        "/post-sitemap.xml": files["/post-sitemap.xml"].replace("</urlset>", f"{entries}</urlset>")
+    }
+
+    def covers_the_news():
+        return "/news/" in str([each["patterns"] for each in cli.json("review", session)["categories"]])
+
+    screen = open_dashboard()
+    screen.page.goto(f"{screen.origin}/?session={session}")
+    screen.page.get_by_text("Changes on the site").click()
+    screen.click("Check for changes")
+    screen.is_accessible("Approve the repair")
+    assert not covers_the_news()
+    screen.click("Approve the repair and patch the crawlers")
+    screen.shows("Roll the repair back")
+    assert covers_the_news()
+    screen.click("Roll the repair back")
+    expect(screen.page.get_by_role("button", name="Check for changes")).to_be_enabled()
+    expect(screen.page.get_by_text("Roll the repair back")).to_have_count(0)
+    assert not covers_the_news()

@@ -152,3 +152,17 @@ def test_the_api_compares_and_repairs(cli, serve):
         assert api.post(f"/{session}/drift/approve", json={"fresh_session": "other"}).status_code == 409
         assert api.post(f"/{session}/drift/approve", json=fresh).json()["blueprint_version"] == 2
         assert api.post(f"/{session}/drift/rollback", json={}).json()["blueprint_version"] == 3
+
+
+def test_resuming_the_first_walk_does_not_undo_a_repair(cli, serve):
+    files = shop()
+    posts, files["/post-sitemap.xml"] = files["/post-sitemap.xml"], Reply(status=500)
+    session = cli.discover(serve(files), exits=3)["session"]
+    files["/post-sitemap.xml"] = posts
+    post = next(files[path] for path in files if path.startswith("/blog/2"))
+    add_pages(files, "/post-sitemap.xml", {f"/news/story-about-tea-{n}": post for n in range(12)})
+    cli("rediscover", session)
+    cli("rediscover", session, "--approve")
+    for command in ("resume", "replay"):
+        assert "undo an approved repair" in cli(command, session, exits=1).stderr
+    assert cli.job(session).session.status == "ready"

@@ -163,6 +163,16 @@ export const m = {
     subdomains: "Include subdomains",
     go: "Start discovery",
   },
+  drift: {
+    title: "Changes on the site",
+    check: "Check for changes",
+    working: "Working…",
+    found: (count: number, when: string) => `${counted(count, "change")} found on ${when}.`,
+    partial: "The site was not walked whole, so nothing counts as gone.",
+    repair: "The repair",
+    approve: "Approve the repair and patch the crawlers",
+    rollBack: "Roll the repair back",
+  },
   review: {
     live: (site: string) => `${site} · Discovering content`,
     title: (site: string) => `${site} · Review the categories`,

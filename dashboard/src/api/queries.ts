@@ -76,3 +76,9 @@ export async function finished(session: string, started: Promise<Schemas["Operat
   }
   if (operation.error) throw new Problem("refused", operation.error);
 }
+
+/** Waits for a session that is not on the screen to end, well or badly. */
+export async function discovered(session: string) {
+  while ((await answer(api.GET("/api/sessions/{session}", inSession(session)))).status === "discovering")
+    await new Promise((wake) => setTimeout(wake, POLL_MS));
+}

@@ -7,6 +7,7 @@ import { go } from "../route";
 import { download } from "../ui/download";
 import { Banner, Check, Failure, Outside, Pill } from "../ui/parts";
 import { CategoryRow } from "./CategoryRow";
+import { Drift } from "./Drift";
 import { Figures } from "./Live";
 import { siteOf, Step } from "./Step";
 
@@ -86,6 +87,7 @@ export function Review({ session, blueprint }: { session: Session; blueprint: Bl
           <button onClick={() => steer.mutate({ verb: "replay" })}>{m.review.replay}</button>
         )}
       </details>
+      <Drift blueprint={blueprint} />
     </Step>
   );
 }

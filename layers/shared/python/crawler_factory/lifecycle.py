@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from crawler_factory.drift.record import history_of
 from crawler_factory.errors import ConflictError, NotFoundError
 from crawler_factory.job import Job
 from crawler_factory.models.session import Answer
@@ -29,8 +30,10 @@ def cancel(job: Job) -> None:
 def resume(job: Job) -> None:
     """Sitemaps that failed before are tried again."""
     if job.session.stage not in ("probe", "confirm") and (failed := failed_shards(job, "sitemap-")):
+        _keep_repairs(job)
         walk_again(job, failed)
     elif job.session.status == "paused":
+        _keep_repairs(job)
         job.reopen("links")
     elif job.session.stage != "done":
         job.update(status="discovering", error=None, links_until=None)
@@ -45,5 +48,15 @@ def replay(job: Job, only: Collection[str] = ()) -> list[Shard]:
     if unknown := set(only) - {shard.id for shard in failed}:
         raise NotFoundError(f"The session has no failed shard {min(unknown)[:80]!r}.")
     if failed:
+        _keep_repairs(job)
         walk_again(job, failed)
     return failed
+
+
+def _keep_repairs(job: Job) -> None:
+    """A walk that is taken further gives a fresh blueprint, to which only edits are carried over."""
+    if history_of(job).approvals:
+        raise ConflictError(
+            "Taking this walk further would undo an approved repair. "
+            f"`crawler-factory rediscover {job.session.id}` walks the site again."
+        )
