@@ -1,4 +1,4 @@
-"""The six functions, each with a role and a log group of its own."""
+"""The seven functions, each with a role and a log group of its own."""
 
 from typing import Any
 
@@ -32,6 +32,7 @@ class Lambdas(Construct):
         self.walker = self._zipped("walker", megabytes=ONE_CPU, seconds=900)
         self.classify = self._zipped("classify", megabytes=3008, seconds=900)
         self.build = self._zipped("build", megabytes=ONE_CPU, seconds=900)
+        self.schedule = self._zipped("schedule", megabytes=1024, seconds=900)
         # API Gateway gives up after 30 seconds.
         self.api = self._zipped("api", megabytes=ONE_CPU, seconds=29)
         self.browser = lambda_.DockerImageFunction(
@@ -46,12 +47,14 @@ class Lambdas(Construct):
             ephemeral_storage_size=Size.gibibytes(2),
             **self._common("browser", megabytes=3008, seconds=900),
         )
-        self.all = [self.probe, self.walker, self.classify, self.build, self.api, self.browser]
+        self.all = [self.probe, self.walker, self.classify, self.build, self.api, self.browser, self.schedule]
 
         # Whatever fetches reads a site's credentials, and the build reads a tenant's Algolia keys.
         for function in self.all:
             storage.grant_reading_secrets(function)
-        storage.grant_writing_secrets(self.api)
+        # Whatever starts a session stores its credentials.
+        for function in (self.api, self.schedule):
+            storage.grant_writing_secrets(function)
 
     def _zipped(self, name: str, *, megabytes: int, seconds: int) -> lambda_.Function:
         return lambda_.Function(

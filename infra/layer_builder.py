@@ -29,6 +29,7 @@ LAYERS_OF = {
     "classify": tuple(Layer),
     "build": tuple(Layer),
     "api": tuple(Layer),
+    "schedule": tuple(Layer),
 }
 EXTRACTION_LIBRARIES = {"algoliasearch", "mini-racer"}
 COMMAND_LINE_LIBRARIES = {"rich", "typer", "uvicorn"}

@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from aws_cdk import Stack
+from aws_cdk import Duration, Stack
+from aws_cdk import aws_events as events
+from aws_cdk.aws_events_targets import LambdaFunction
 from constructs import Construct
 
 from infra.front_door import FrontDoor
@@ -30,8 +32,15 @@ class CrawlerFactoryStack(Stack):
             browser=lambdas.browser,
         )
         for variable, machine in (("DISCOVERY", pipeline.discovery), ("OPERATIONS", pipeline.operations)):
-            lambdas.api.add_environment(f"CRAWLER_FACTORY_{variable}", machine.state_machine_arn)
-            machine.grant_start_execution(lambdas.api)
+            for starter in (lambdas.api, lambdas.schedule):
+                starter.add_environment(f"CRAWLER_FACTORY_{variable}", machine.state_machine_arn)
+                machine.grant_start_execution(starter)
+        events.Rule(
+            self,
+            "Hourly",
+            schedule=events.Schedule.rate(Duration.hours(1)),
+            targets=[LambdaFunction(lambdas.schedule)],
+        )
         lambdas.api.add_environment("CRAWLER_FACTORY_TENANT_CLAIM", options.tenant_claim)
         for function in (lambdas.classify, lambdas.browser):
             connect_language_model(function, options)

@@ -8,7 +8,10 @@ import httpx
 
 from crawler_factory.algolia.account import VARIABLES
 from crawler_factory.algolia.faults import wait_until
+from crawler_factory.aws.schedule import tick
 from crawler_factory.drift.due import claim_next_due
+from crawler_factory.drift.record import last_comparison
+from crawler_factory.operations import carry_out
 from crawler_factory.stand_in.server import StandIn
 from crawler_factory.state.blueprints import latest_blueprint
 from tests.shop import shop
@@ -166,3 +169,29 @@ def test_resuming_the_first_walk_does_not_undo_a_repair(cli, serve):
     for command in ("resume", "replay"):
         assert "undo an approved repair" in cli(command, session, exits=1).stderr
     assert cli.job(session).session.status == "ready"
+
+
+def test_the_schedule_starts_a_due_site_once_and_compares_it_when_it_has_ended(cli, serve):
+    class Launcher:
+        started = []
+
+        def discover(self, job):
+            self.started.append(job.session.id)
+
+        def operate(self, job, operation):
+            with job:
+                carry_out(job, operation)
+
+    files = shop()
+    job = cli.job(cli.discover(serve(files))["session"])
+    files["/robots.txt"] += "Disallow: /private\n"
+    now = datetime.now(UTC)
+    for days in (1, 9, 9):
+        tick(job.ports, Launcher(), now + timedelta(days=days))
+        assert (len(Launcher.started), last_comparison(job)) == (days // 9, None)
+    cli("resume", Launcher.started[0])
+    tick(job.ports, Launcher(), now + timedelta(days=9))
+    compared = last_comparison(job)
+    assert [change.kind for change in compared.changes] == ["robots"]
+    tick(job.ports, Launcher(), now + timedelta(days=9))
+    assert (len(Launcher.started), last_comparison(job)) == (1, compared)

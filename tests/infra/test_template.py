@@ -12,7 +12,7 @@ from crawler_factory.state.secrets import ManagedSecrets
 from infra.options import Options
 from tests.infra.conftest import Template
 
-FUNCTIONS = {"api", "browser", "build", "classify", "probe", "walker"}
+FUNCTIONS = {"api", "browser", "build", "classify", "probe", "schedule", "walker"}
 
 
 def holders(template: Template, action: str) -> set[str]:
@@ -111,9 +111,9 @@ def test_each_function_can_do_what_the_stores_do_and_no_more(template: Template)
     assert not any("ManagedPolicyArns" in role["Properties"] for role in template.all("IAM::Role"))
 
 
-def test_only_the_api_writes_secrets_and_only_ours(template: Template) -> None:
-    assert holders(template, "secretsmanager:CreateSecret") == {"api"}
-    assert holders(template, "secretsmanager:PutSecretValue") == {"api"}
+def test_only_what_starts_sessions_writes_secrets_and_only_ours(template: Template) -> None:
+    assert holders(template, "secretsmanager:CreateSecret") == {"api", "schedule"}
+    assert holders(template, "secretsmanager:PutSecretValue") == {"api", "schedule"}
     for name in FUNCTIONS:
         assert (
             f":secret:{ManagedSecrets.PREFIX}*"
@@ -127,6 +127,13 @@ def test_the_api_starts_the_two_machines_that_it_is_told_of(template: Template) 
     assert started == [
         json.dumps(variables[f"CRAWLER_FACTORY_{name}"]) for name in ("DISCOVERY", "OPERATIONS")
     ]
+
+
+def test_the_schedule_is_called_each_hour(template: Template) -> None:
+    rule = template.one("Events::Rule")
+    assert rule["ScheduleExpression"] == "rate(1 hour)"
+    assert "LambdasSchedule" in json.dumps(rule["Targets"])
+    assert "schedule" in holders(template, "states:StartExecution")
 
 
 def test_the_operators_keys_are_only_named(configured: Template) -> None:

@@ -21,11 +21,11 @@ CONFIG = {"stepfunctions": {"execute_state_machine": True}, "lambda": {"use_dock
 
 
 def _deployable(template):
-    """Without the front door, the monitoring and the code, which moto cannot run."""
+    """Without the front door, the schedule, the monitoring and the code, which moto cannot run."""
     kept = {
         name: {"Type": each["Type"], "Properties": dict(each.get("Properties", {}))}
         for name, each in template["Resources"].items()
-        if each["Type"].endswith(KEPT) and "Api" not in name
+        if each["Type"].endswith(KEPT) and "Api" not in name and "Schedule" not in name
     }
     for name, resource in kept.items():
         properties = resource["Properties"]

@@ -22,7 +22,7 @@ from crawler_factory.models.session import Options, Session, SessionRef, Stage
 from crawler_factory.models.shard import digest
 from crawler_factory.state.ports import Blobs, Presence, Table
 from crawler_factory.state.secrets import Secrets
-from crawler_factory.state.store import SessionStore, sessions_of
+from crawler_factory.state.store import TENANTS, SessionStore, sessions_of
 
 if TYPE_CHECKING:
     from crawler_factory.fetching.fetcher import Fetcher
@@ -93,6 +93,7 @@ class Job:
             if key or not first:
                 break
         job = cls(ports, tenant, session.id)
+        ports.table.add(TENANTS, {tenant: "{}"})
         if headers and ports.secrets:
             ports.secrets.put(job._secret_key, json.dumps(dict(headers)))
         return job

@@ -11,10 +11,17 @@ from crawler_factory.state.documents import Documents
 from crawler_factory.state.ports import Blobs, Table
 
 M = TypeVar("M", bound=Model)
+TENANTS = "_tenants"
+"""No tenant's name starts with an underscore."""
 
 
 class _Count(Model):
     count: int = 0
+
+
+def tenants_in(table: Table) -> list[str]:
+    """Those that have started a session."""
+    return [row.key for row in table.scan(TENANTS)]
 
 
 def sessions_of(table: Table, tenant: str) -> Documents[Session]:
