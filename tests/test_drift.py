@@ -195,3 +195,35 @@ def test_the_schedule_starts_a_due_site_once_and_compares_it_when_it_has_ended(c
     assert [change.kind for change in compared.changes] == ["robots"]
     tick(job.ports, Launcher(), now + timedelta(days=9))
     assert (len(Launcher.started), last_comparison(job)) == (1, compared)
+
+
+def test_a_due_run_goes_again_with_the_same_credentials_seeds_and_scope(cli, serve):
+    files = shop() | {"/docs/unlisted": page(title="Unlisted", text="Only the seed list has this. " * 40)}
+    site = serve(
+        lambda request: files.get(request.path) if request.headers["X-Key"] == "1" else Reply(status=401)
+    )
+    (cli.folder / "seeds.txt").write_text(f"{site.origin}/docs/unlisted\n")
+    found = cli.discover(site, "--header", "X-Key: 1", "--seeds", "seeds.txt", path="/docs/")
+    cli.job(found["session"]).update(finished_at=datetime.now(UTC) - timedelta(days=9))
+    [report] = cli.lines("rediscover", "--due")
+    assert (report["complete"], report["changes"]) == (True, [])
+    assert cli.lines("urls", report["fresh_session"]) == cli.lines("urls", found["session"])
+    assert cli.lines("rediscover", "--due") == []
+
+
+def test_an_approval_over_http_patches_the_built_crawler(cli, serve):
+    files = shop()
+    site = serve(files)
+    session = cli.discover(site)["session"]
+    with StandIn([site.origin]) as algolia, cli.serving() as start:
+        keys = [algolia.account.app_id, *algolia.account.revealed_keys()]
+        cli.env |= dict(zip(VARIABLES, keys, strict=True)) | {"CRAWLER_FACTORY_ALGOLIA_URL": algolia.url}
+        cli("build", session, "--yes")
+        post = next(files[path] for path in files if path.startswith("/blog/2"))
+        add_pages(files, "/post-sitemap.xml", {f"/news/story-about-tea-{n}": post for n in range(12)})
+        shown = {"fresh_session": cli.json("rediscover", session)["fresh_session"]}
+        with httpx.Client(base_url=f"{start()}/api/sessions/{session}", trust_env=False) as api:
+            patch = f"/operations/{api.post('/drift/approve', json=shown).json()['operation']['id']}"
+            wait_until(lambda: api.get(patch).json()["state"] != "running", "patching")
+            assert api.get(patch).json()["error"] is None
+        assert any("/news/" in str(each.config["actions"]) for each in algolia.crawlers.by_id.values())
