@@ -21,6 +21,10 @@ class ExtractorError(CrawlerFactoryError):
     """An extractor did not compile, threw, or ran past the sandbox's limits."""
 
 
+class RunawayError(ExtractorError):
+    """An extractor ran past the sandbox's limit of time or memory, as it may well do on every page."""
+
+
 class StorageError(CrawlerFactoryError):
     """The disk is full, or the state cannot be read or written for some other reason."""
 

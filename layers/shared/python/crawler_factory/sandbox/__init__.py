@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from crawler_factory.errors import ExtractorError
+from crawler_factory.errors import ExtractorError, RunawayError
 from crawler_factory.sandbox.pool import ask
 
 __all__ = ["match_globs", "run_extractor"]
@@ -17,6 +17,8 @@ def run_extractor(
 ) -> list[dict[str, Any]]:
     """The records that a `recordExtractor` function makes of one page."""
     reply = ask("extract", [source, url, html], realm=source, seconds=seconds)
+    if reply.get("runaway"):
+        raise RunawayError(f"The extractor {reply['error']}")
     if "error" in reply:
         raise ExtractorError(f"The extractor {reply['error']}")
     records: list[dict[str, Any]] = reply["result"]

@@ -47,7 +47,7 @@ class Child:
         with selectors.DefaultSelector() as selector:
             selector.register(self._replies, selectors.EVENT_READ)
             if not selector.select(request["seconds"] + GRACE_SECONDS):
-                return {"error": f"ran for more than {request['seconds']:g} seconds"}
+                return {"error": f"ran for more than {request['seconds']:g} seconds", "runaway": True}
         line = self._replies.readline()
         if not line.endswith(b"\n"):
             raise ChildEndedError
@@ -84,7 +84,7 @@ class Pool:
             try:
                 return self._ask(Child(), request)
             except ChildEndedError:
-                return {"error": "ended its sandbox, most likely by using too much memory"}
+                return {"error": "ended its sandbox, most likely by using too much memory", "runaway": True}
 
     def close(self) -> None:
         with self._lock:

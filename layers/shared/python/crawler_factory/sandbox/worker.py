@@ -49,9 +49,9 @@ def answer(realm: MiniRacer, request: dict[str, Any]) -> bytes:
         reply = str(realm.eval(call, timeout_sec=request["seconds"])).encode()
         realm.eval("0", timeout_sec=request["seconds"])  # Waits for any promise that the call left running.
     except JSTimeoutException:
-        return failure(f"ran for more than {request['seconds']:g} seconds{where(realm)}")
+        return runaway(f"ran for more than {request['seconds']:g} seconds{where(realm)}")
     except JSOOMException:
-        return failure(f"used more than {HEAP_LIMIT // MEGABYTE} MB of memory{where(realm)}")
+        return runaway(f"used more than {HEAP_LIMIT // MEGABYTE} MB of memory{where(realm)}")
     except JSEvalException:
         return failure("threw something that cannot be shown")
     if len(reply) > REPLY_LIMIT:
@@ -69,6 +69,10 @@ def where(realm: MiniRacer) -> str:
 
 def failure(cause: str) -> bytes:
     return json.dumps({"error": cause}).encode()
+
+
+def runaway(cause: str) -> bytes:
+    return json.dumps({"error": cause, "runaway": True}).encode()
 
 
 def end_with_parent(parent: int) -> None:
