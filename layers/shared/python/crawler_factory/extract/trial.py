@@ -4,8 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from crawler_factory.errors import ExtractorError
+from crawler_factory.errors import ExtractorError, RunawayError
 from crawler_factory.extract.extractor import Extractor
+from crawler_factory.extract.plain import as_plain_text
 from crawler_factory.models.base import Model
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ MAX_RECORD_BYTES = 10_000
 MAX_RECORDS_PER_PAGE = 750
 PREVIEW_CHARACTERS = 200
 PREVIEW_ITEMS = 10
+NOT_TRIED = "not tried, as the extractor ran away on an earlier page"
 
 Record = dict[str, Any]
 
@@ -26,7 +28,7 @@ class PageTrial(Model):
     """Of all its records, as Algolia counts them."""
     problem: str | None = None
     record: Record | None = None
-    """The first record that has text, or else the first, with long values shortened."""
+    """The first record that has text, or else the first, as plain text and with long values shortened."""
 
 
 class FieldReport(Model):
@@ -48,14 +50,21 @@ class Trial(Model):
 
 
 def try_extractor(extractor: Extractor, pages: Sequence["Page"]) -> Trial:
-    trials, values = [], []
+    trials: list[PageTrial] = []
+    values: list[Record] = []
+    has_run_away = False
     for page in pages:
+        if has_run_away:  # Each further page might cost the sandbox's whole time limit.
+            trials.append(PageTrial(url=page.url, record_count=0, problem=NOT_TRIED))
+            values.append({})
+            continue
         try:
             records = extractor.run(page)
             problem = problem_with(records)
         except ExtractorError as error:
             records, problem = [], str(error)
-        shown = _shortened(next((r for r in records if r.get("content")), records[0])) if records else None
+            has_run_away = isinstance(error, RunawayError)
+        shown = _preview(records) if records else None
         trials.append(
             PageTrial(
                 url=page.url,
@@ -117,6 +126,11 @@ def _field_reports(extractor: Extractor, pages: Sequence[Record]) -> list[FieldR
         sample = found[0] if found else None
         reports.append(FieldReport(name=name, type=type_, sample=sample, source=source, fill_rate=rate))
     return reports
+
+
+def _preview(records: Sequence[Record]) -> Record:
+    first = next((record for record in records if record.get("content")), records[0])
+    return _shortened(as_plain_text(first))
 
 
 def _shortened(record: Record) -> Record:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from crawler_factory.addresses.normalise import normalise
 from crawler_factory.cascade.content import bounded, text_of
 from crawler_factory.crawl.saved import Batch, CrawlState
+from crawler_factory.extract.plain import as_plain_text
 from crawler_factory.job import Job
 from crawler_factory.pages.page import Page
 from crawler_factory.report.checklists import Item
@@ -65,5 +66,5 @@ def _crawled_texts(job: Job) -> Iterator[tuple[str, str]]:
         return
     for name in job.store.names(state.folder):
         for page in job.store.must_load(f"{state.folder}/{name.removesuffix('.json')}", Batch).pages:
-            for record in page.records:
+            for record in map(as_plain_text, page.records):
                 yield page.url, " ".join(str(record.get(field) or "") for field in ("title", "content"))

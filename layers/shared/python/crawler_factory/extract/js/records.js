@@ -12,22 +12,23 @@ function pageRecords(fields, text) {
 }
 
 // DocSearch records: one for each heading, and one for the text under it.
+// DocSearch shows `hierarchy` and `content` as HTML, so both are escaped.
 function docSearchRecords(fields, text) {
   const { title, section, description } = fields;
   const shared = filled(Object.assign({}, fields, { title: "", section: "", description: "" }));
   if (Array.isArray(shared.version)) shared.version = shared.version.join().split(/ *, */);
   if (!title && !text.length) return [];
-  let parts = sections(text, clip(section || "Documentation", 150), title && clip(title, 250));
+  let parts = sections(text, clipHeading(section || "Documentation", 150), title && clipHeading(title, 250));
   const summary = description || text.map((it) => it.text).join("\n");
   if (summary && !parts.some((part) => part.lines.length)) parts[0].lines.push(summary);
   const recordsOf = ({ level, anchor, trail, lines }, withHeading) => {
     const hierarchy = {};
-    for (let n = 0; n <= 6; n++) hierarchy[`lvl${n}`] = trail[n] || null;
+    for (let n = 0; n <= 6; n++) hierarchy[`lvl${n}`] = trail[n] ? escapeHtml(trail[n]) : null;
     const place = { url: url.href + (anchor ? `#${anchor}` : ""), url_without_anchor: url.href, anchor };
     const record = (type, content, weight) =>
       Object.assign({ type, hierarchy, content, weight: { pageRank: 0, level: weight } }, place, shared);
     const heading = record(`lvl${level}`, null, 100 - 10 * level);
-    const texts = pieces(lines.join("\n"), heading).map((piece) => record("content", piece, 0));
+    const texts = pieces(lines.join("\n"), heading, escapeHtml).map((piece) => record("content", piece, 0));
     return withHeading || level === 1 || !texts.length ? [heading, ...texts] : texts;
   };
   const build = (withHeadings) => [].concat(...parts.map((part) => recordsOf(part, withHeadings)));
@@ -65,11 +66,12 @@ function sections(text, lvl0, lvl1) {
     }
     if (!isEntry) headingLevel = Math.max(Number(node.name[1]), 2);
     const level = isEntry ? Math.min(headingLevel + ($(node).parents("dl").length || 1), 6) : headingLevel;
-    const trail = Array.from({ length: level }, (_, n) => last.trail[n]).concat(clip(line, 150));
+    const name = clipHeading(line, 150);
+    const trail = Array.from({ length: level }, (_, n) => last.trail[n]).concat(name);
     let above = last;
     while (above.level >= level) above = above.above;
     const anchor = anchorOf(node) || above.anchor;
-    found.push({ node, level, above, anchor, trail, lines: line.length > 150 ? [line] : [] });
+    found.push({ node, level, above, anchor, trail, lines: name === line ? [] : [line] });
   }
   return found;
 }
@@ -111,18 +113,35 @@ function filled(fields) {
 }
 
 // A text in pieces that each fit beside `record` in 10,000 bytes, cut between lines or words.
-function pieces(text, record) {
+// Each is cut before `write` escapes it, so no entity is cut in half.
+function pieces(text, record, write = String) {
   const room = Math.max(9700 - bytes(record), 200);
   const found = [];
   while (text && found.length < 750) {
-    let piece = clip(text, room);
-    while (bytes(piece) > room) piece = clip(piece, (piece.length * room) / bytes(piece) - 1);
+    let piece = clipToBytes(text, room, write);
     const cut = ["\n", "。", " "].map((gap) => piece.lastIndexOf(gap)).find((at) => at > piece.length / 2);
     if (cut && piece.length < text.length) piece = piece.slice(0, cut + 1);
-    found.push(piece.trim());
+    found.push(write(piece.trim()));
     text = text.slice(piece.length).trim();
   }
   return found;
+}
+
+// The start of a text that takes at most `room` bytes once `write` has escaped it.
+function clipToBytes(text, room, write) {
+  let start = clip(text, room);
+  while (bytes(write(start)) > room) start = clip(start, (start.length * room) / bytes(write(start)) - 1);
+  return start;
+}
+
+// The start of a heading: `length` characters, or fewer if many of them need escaping.
+function clipHeading(text, length) {
+  return clipToBytes(clip(String(text), length), 3 * length + 2, escapeHtml);
+}
+
+// A text as HTML.
+function escapeHtml(text) {
+  return text.replace(/&/g, "&amp;").replace(/</g, "&lt;").replace(/>/g, "&gt;");
 }
 
 // The size of a value as JSON in UTF-8.

@@ -38,13 +38,15 @@ function jsonLd(path) {
   const [types, ...keys] = path.split(".");
   const wanted = new RegExp(types === "*" ? "" : `(${types})(,|$)`, "i");
   const things = (jsonLd.things = jsonLd.things || jsonLdThings());
-  const resolve = (value) =>
-    (value["@id"] && !value.name && things.find((it) => it["@id"] === value["@id"] && it.name)) || value;
+  const named = (jsonLd.named = jsonLd.named || namedById(things));
+  const resolve = (value) => (!value.name && named.get(value["@id"])) || value;
   let values = things.filter((thing) => wanted.test([].concat(thing["@type"]).filter(isPlain)));
   for (const key of keys) {
     // A step with a capital, as in "Article.author.Person", keeps the values of that type.
     const step = (value) => (/^[A-Z]/.test(key) ? value["@type"] === key && value : value[key]);
-    values = [].concat(...values.map(step)).filter(Boolean).map(resolve);
+    const found = [];
+    for (const value of values) for (const inner of [].concat(step(value))) found.push(inner);
+    values = found.filter(Boolean).map(resolve);
   }
   const plain = values.map((value) => value.name || value.url || value["@value"] || value).filter(isPlain);
   // Sites often leave HTML in these strings.
@@ -57,7 +59,10 @@ function jsonLdThings() {
   const things = [];
   for (const script of $('script[type*="ld+json"]').toArray()) {
     try {
-      things.push(JSON.parse($(script).html().replace(/\s+/g, " ").replace(/^[^[{]+|[^\]}]+$/g, "")));
+      // Some sites wrap it in a comment, or end it with a semicolon.
+      const text = $(script).html().replace(/\s+/g, " ");
+      const end = Math.max(text.lastIndexOf("]"), text.lastIndexOf("}")) + 1;
+      things.push(JSON.parse(text.slice(0, end).replace(/^[^[{]+/, "")));
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
     }
@@ -67,6 +72,12 @@ function jsonLdThings() {
     if (isObject(thing)) Object.values(thing).filter(isObject).forEach((inner) => things.push(inner));
   }
   return things.filter(isObject);
+}
+
+// For each @id, the first thing that has it and a name.
+function namedById(things) {
+  const named = things.filter((thing) => thing["@id"] && thing.name);
+  return new Map(named.reverse().map((thing) => [thing["@id"], thing]));
 }
 
 function isPlain(value) {
