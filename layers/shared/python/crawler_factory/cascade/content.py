@@ -6,6 +6,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from crawler_factory.pages.nesting import tag_starts
 from crawler_factory.pages.page import Page
 
 MOST_TAGS = 15_000
@@ -55,11 +56,28 @@ class Content:
 
 def bounded(page: Page) -> Page:
     """The page, or the start of a huge one, which says as much about its type and its template."""
-    text = page.text[:MOST_CHARACTERS]
-    if text.count("<") - text.count("</") > MOST_TAGS:
-        cut = next(islice(re.finditer("<(?!/)", text), MOST_TAGS, None))
-        text = text[: cut.start()]
-    return page if len(text) == len(page.text) else Page(page.url, text)
+    if len(_start_of(page.text)) == len(page.text):
+        return page
+    return Page(page.url, _start_of(_without_drawings(page)))
+
+
+def _start_of(html: str) -> str:
+    html = html[:MOST_CHARACTERS]
+    if html.count("<") - html.count("</") <= MOST_TAGS:
+        return html
+    return html[: next(islice(tag_starts(html), MOST_TAGS, None), None)]
+
+
+def _without_drawings(page: Page) -> str:
+    """One map or chart can have more tags than all the text that comes after it."""
+    if "<svg" not in page.text:
+        return page.text
+    tree = page.parse()
+    # Innermost first, so that no node is touched after its parent has gone.
+    for drawing in reversed(tree.css("svg")):
+        for shape in list(drawing.iter()):
+            shape.decompose()
+    return tree.html or ""
 
 
 def text_of(node: LexborNode | None) -> str:

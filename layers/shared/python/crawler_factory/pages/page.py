@@ -1,17 +1,12 @@
 """A page's address and bytes, parsed on first use."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
-DEEPEST = 5000
-_NESTING_TAG = re.compile(
-    r"<(/?)(?!(?:a|p|li|d[td]|t[drh]|option|br|hr|img|input|link|meta|source|wbr|col|area|path)\b)[a-z]",
-    re.IGNORECASE,
-)
+from crawler_factory.pages.nesting import too_deep_at
 
 
 @dataclass
@@ -32,18 +27,17 @@ class Page:
 
     def parse(self) -> LexborHTMLParser:
         """A tree of the caller's own."""
-        return LexborHTMLParser(_before_deep_nesting(self.text))
+        return LexborHTMLParser(self.text[: self._cut_at])
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether the tree lacks the end of the page, which nests beyond all use."""
+        return self._cut_at is not None
+
+    @cached_property
+    def _cut_at(self) -> int | None:
+        return too_deep_at(self.text)
 
     def __reduce__(self) -> tuple[type["Page"], tuple[str, bytes | str, str | None]]:
         """A parsed tree cannot be pickled, and is cheap to build again."""
         return Page, (self.url, self.html, self.content_type)
-
-
-def _before_deep_nesting(text: str) -> str:
-    """Parsing takes time as the square of the depth, so a page is cut at a depth beyond all use."""
-    depth = 0
-    for tag in _NESTING_TAG.finditer(text) if text.count("<") > 3 * DEEPEST else ():
-        depth = max(0, depth - 1) if tag[1] else depth + 1
-        if depth > DEEPEST:
-            return text[: tag.start()]
-    return text
