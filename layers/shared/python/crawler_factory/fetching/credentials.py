@@ -3,13 +3,15 @@
 import re
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from crawler_factory.addresses.normalise import origin_of
 from crawler_factory.errors import UsageError
-
-SHORTEST_HIDDEN = 12
-"""A shorter value, such as "staging", may well be a word of the page's own."""
+from crawler_factory.fetching.echoes import Echoes
+from crawler_factory.fetching.errors import FetchError
+from crawler_factory.fetching.response import Response
+from crawler_factory.fetching.secret_parts import secrets_in
 
 _HEADER = re.compile(r"([A-Za-z0-9!#$%&'*+.^_`|~-]+): *([!-~][ -~]*)")
 # These frame the request, or say who we are.
@@ -51,9 +53,30 @@ class Credentials:
         return sent
 
     def hidden_in(self, body: bytes) -> bytes:
-        """A staging site's debug bar may print the request's headers, and pages are saved."""
-        for value in self.headers.values():
-            for secret in (value, value.rpartition(" ")[2]):
-                if len(secret) >= SHORTEST_HIDDEN:
-                    body = body.replace(secret.encode(), b"[hidden]")
-        return body
+        return b"".join(self._echoes.hidden_in(iter([body]))) if self.headers else body
+
+    def hidden_in_text(self, text: str) -> str:
+        if not self.headers:
+            return text
+        return self.hidden_in(text.encode(errors="replace")).decode(errors="replace")
+
+    def hidden_in_response(self, response: Response) -> Response:
+        if not self.headers:
+            return response
+        return replace(
+            response,
+            url=self.hidden_in_text(response.url),
+            redirected_from=[self.hidden_in_text(url) for url in response.redirected_from],
+            headers={name: self.hidden_in_text(value) for name, value in response.headers.items()},
+            head=self.hidden_in(response.head),
+            chunks=self._echoes.hidden_in(response.chunks),
+        )
+
+    def hide_in_error(self, error: FetchError) -> None:
+        error.url = error.url and self.hidden_in_text(error.url)
+        error.reason = self.hidden_in_text(error.reason)
+        error.args = (error.cause, error.reason, error.status)
+
+    @cached_property
+    def _echoes(self) -> Echoes:
+        return Echoes(secrets_in(self.headers), public=f"{self.origin}/")

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from crawler_factory.addresses.normalise import host_of, normalise, origin_of
+from crawler_factory.fetching.ai_use import noting_reservation
 from crawler_factory.fetching.browser.installed import find_chromium
 from crawler_factory.fetching.copies import Copies
 from crawler_factory.fetching.credentials import Credentials
@@ -54,13 +55,14 @@ class Fetcher:
         self.credentials = credentials
         self.ladder = Ladder(store, session)
         self.renders = not (session.options.job == "map" and session.options.sitemaps_only)
+        self._store = store
         self._copies = copies
         self._guard = guard
         self._limiter = limiter
         self._chromium = chromium
         self._rate = rate
         self._wire = Wire(guard, limits)
-        self._rules = Rules(store, credentials)
+        self._rules = Rules(store)
         self._exchanges = Exchanges(self._slot, self.ladder)
         self._browser: Browser | None = None
         self._browser_lock = threading.Lock()
@@ -71,6 +73,7 @@ class Fetcher:
     ) -> AbstractContextManager[Response]:
         """The answer at the end of `url`'s redirects, whatever its status. Its body comes inflated.
 
+        The owner's credentials are hidden in all of it, and in any error.
         Without `obey`, robots.txt is not asked: that is for the sitemaps that it names.
         """
         return self._follow(url, Ask(wanted if obey else "sitemap", limit, attempts))
@@ -116,6 +119,8 @@ class Fetcher:
         while True:
             jar = cookies.setdefault(origin_of(url), {})
             try:
+                if ask.wanted == "page":
+                    self._rules.read_again_if_closed(url, self._open_robots)
                 if ask.obeys:
                     self._obey(url)
                 elif ask.wanted == "sitemap":  # No rule closes it, but the Crawl-delay holds.
@@ -123,10 +128,13 @@ class Fetcher:
                 with self._open_one(url, jar, ask) as response:
                     if response.location is None:
                         response.redirected_from = trail
-                        yield response
+                        if ask.wanted == "page":
+                            response = replace(response, chunks=noting_reservation(response, self._store))
+                        yield self.credentials.hidden_in_response(response)
                         return
             except FetchError as error:
                 error.url = url
+                self.credentials.hide_in_error(error)
                 raise
             trail.append(url)
             jar.update(response.cookies)

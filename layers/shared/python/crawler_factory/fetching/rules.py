@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from crawler_factory.fetching.credentials import Credentials
+from crawler_factory.addresses.normalise import origin_of
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.response import Response
 from crawler_factory.fetching.robots import Robots, RobotsFile
@@ -17,19 +17,21 @@ Opener = Callable[[str], AbstractContextManager[Response]]
 
 
 class Rules:
-    def __init__(self, store: SessionStore, credentials: Credentials) -> None:
+    def __init__(self, store: SessionStore) -> None:
         self._store = store
-        self._credentials = credentials
         self._known: dict[str, Robots | FetchError] = {}
         self._read_on: dict[str, str] = {}
         self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._read_again: set[str] = set()
         self._fetching: set[str] = set()
+        self._fetched: set[str] = set()
 
     def of(self, origin: str, opener: Opener) -> Robots:
         if self._read_on.get(origin) != (today := _today()):
             with self._locks[origin]:
                 if self._read_on.get(origin) != today:
+                    if not self._read_on:
+                        self._forget_failed_landing()
                     fresh = self._saved(origin) or self._fetch(origin, opener)
                     # While the file cannot be reached, RFC 9309 lets an older copy stand.
                     if isinstance(fresh, Robots) or origin not in self._known:
@@ -53,6 +55,15 @@ class Rules:
                     self._read_again.add(origin)
                     self._known[origin] = self._fetch(origin, opener)
 
+    def read_again_if_closed(self, url: str, opener: Opener) -> None:
+        """The owner may have opened the page since an earlier run saved its copy. Asks the site once."""
+        origin = origin_of(url)
+        if self.of(origin, opener).allows(url):
+            return
+        with self._locks[origin]:
+            if origin not in self._fetched and isinstance(fresh := self._fetch(origin, opener), Robots):
+                self._known[origin] = fresh
+
     def is_being_fetched(self, origin: str) -> bool:
         return origin in self._fetching
 
@@ -64,22 +75,30 @@ class Rules:
         known = self._known.get(origin)
         return (known.crawl_delay or 0) if isinstance(known, Robots) else 0
 
+    def _forget_failed_landing(self) -> None:
+        """A session that was turned away is resumed once the owner lets it in, and must then ask anew.
+
+        The only page that it can have saved is its home page, perhaps as closed by the old rules.
+        """
+        if self._store.session().home or not self._store.names("robots"):
+            return
+        for folder in ("pages", "robots"):
+            for name in self._store.names(folder):
+                self._store.delete(f"{folder}/{name}")
+
     def _saved(self, origin: str) -> Robots | None:
         file = self._store.load(_name(origin), RobotsFile)
-        # A session that was turned away is resumed once the owner lets it in, and must then see the rules.
-        if not file or (file.was_refused and not self._store.session().home):
-            return None
-        return Robots(file)
+        return Robots(file) if file else None
 
     def _fetch(self, origin: str, opener: Opener) -> Robots | FetchError:
         self._fetching.add(origin)
+        self._fetched.add(origin)
         try:
             file = _read(f"{origin}/robots.txt", opener)
         except FetchError as error:
             return error
         finally:
             self._fetching.discard(origin)
-        file.text = self._credentials.hidden_in(file.text.encode()).decode()
         self._store.save(_name(origin), file)
         return Robots(file)
 
