@@ -1,10 +1,11 @@
 import asyncio
 import sys
 
+import pytest
 from mcp import Client, StdioServerParameters
 
 from tests.shop import shop
-from tests.sites import page
+from tests.sites import Reply, page
 
 
 def call(cli, *calls):
@@ -84,4 +85,42 @@ def test_a_site_that_opts_out_of_ai_use_is_not_shown_to_an_agent(cli, serve):
         ("search_records", {"session": session, "query": "a"}),
         ("test_extractor", {"session": session, "category": "Products"}),
     )
+    assert all(each.is_error and "reserves its text" in each.content[0].text for each in results)
+
+
+def reading_calls(session):
+    return [
+        ("read_blueprint", {"session": session}),
+        ("read_report", {"session": session}),
+        ("search_records", {"session": session, "query": "tea"}),
+        ("test_extractor", {"session": session, "category": "Products"}),
+    ]
+
+
+def test_text_from_behind_credentials_is_shown_only_if_the_owner_allows(cli, serve):
+    site = serve(shop())
+    closed = cli.discover(site, "--basic-auth", "ann:hunter2")["session"]
+    fresh = cli.json("rediscover", closed)["fresh_session"]
+    allowed = cli.discover(site, "--basic-auth", "ann:hunter2", "--allow-ai")["session"]
+    *refused, shown = call(
+        cli,
+        *reading_calls(closed),
+        *reading_calls(fresh),
+        ("list_urls", {"session": closed}),
+        ("read_blueprint", {"session": allowed}),
+    )
+    assert all(each.is_error and "behind credentials" in each.content[0].text for each in refused)
+    assert shown.structured_content["categories"]
+
+
+@pytest.mark.parametrize("seen_by", ["crawl", "rediscover", "test_extractor"])
+def test_one_page_that_is_reserved_later_closes_the_site_to_an_agent(cli, serve, seen_by):
+    files = shop()
+    session = cli.discover(serve(files))["session"]
+    for path in [path for path in files if path.startswith("/shop/") and path != "/shop/"]:
+        tagged = files[path].replace("<head>", '<head><meta name="tdm-reservation" content="1">')
+        files[path] = tagged if seen_by == "crawl" else Reply(files[path], headers={"TDM-Reservation": "1"})
+    if seen_by != "test_extractor":
+        cli(seen_by, session)
+    results = call(cli, *reversed(reading_calls(session)))
     assert all(each.is_error and "reserves its text" in each.content[0].text for each in results)

@@ -1,7 +1,8 @@
 """The MCP server: the same core, for an AI agent. It can neither build, edit nor delete."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Annotated, Literal, ParamSpec, TypeVar
 
@@ -11,8 +12,10 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from crawler_factory.crawl.search import search
+from crawler_factory.drift.record import last_comparison
 from crawler_factory.errors import CrawlerFactoryError
 from crawler_factory.extract.trial import Trial
+from crawler_factory.fetching.ai_use import has_read_a_reserved_page, why_withheld
 from crawler_factory.job import Job
 from crawler_factory.local.background import ProcessLauncher
 from crawler_factory.local.ports import TENANT, local_ports
@@ -84,13 +87,16 @@ class Tools:
         limit: Annotated[int, Field(ge=1, le=1000)] = 200,
     ) -> Urls:
         """A page of a finished session's URLs. Give its `next` as the cursor for the page after."""
-        page = UrlRows(self._job(session)).page(cursor, limit)
+        job = self._job(session)
+        if job.session.has_credentials:  # A private site's addresses are private too.
+            _must_be_open_to_ai(job)
+        page = UrlRows(job).page(cursor, limit)
         return Urls(urls=[row.url for row in page.urls], next=page.next)
 
     def read_blueprint(self, session: str) -> Summary:
         """The site's categories, each with its evidence, patterns, extractor and a sample record."""
-        job = self._open_to_ai(session)
-        return summary_of(latest_blueprint(job.store), job.session)
+        with self._open_to_ai(session) as job:
+            return summary_of(latest_blueprint(job.store), job.session)
 
     def test_extractor(
         self, session: str, category: str, source: str | None = None, group: str | None = None
@@ -108,6 +114,8 @@ class Tools:
         self, session: str, query: str, limit: Annotated[int, Field(ge=1, le=50)] = 10
     ) -> list[Quotation]:
         """Search the records of the session's latest `crawler-factory crawl`."""
+        with self._open_to_ai(session) as job:
+            hits = search(job, query, self._cache, limit)
         return [
             Quotation(
                 url=hit.url,
@@ -116,7 +124,7 @@ class Tools:
                 category=hit.category,
                 quotation=hit.snippet,
             )
-            for hit in search(self._open_to_ai(session), query, self._cache, limit)
+            for hit in hits
         ]
 
     def read_report(self, session: str) -> Manifest:
@@ -133,14 +141,36 @@ class Tools:
     def _job(self, session: str) -> Job:
         return Job(self._ports, TENANT, session)
 
-    def _open_to_ai(self, session: str) -> Job:
-        job = self._job(session)
-        if job.session.reservations and not job.session.options.owner_allows_ai:
-            raise CrawlerFactoryError(
-                f"The site reserves its text from AI use: {', '.join(job.session.reservations)}. "
-                "Its owner can waive that with `crawler-factory discover --allow-ai`."
-            )
-        return job
+    @contextmanager
+    def _open_to_ai(self, session: str) -> Iterator[Job]:
+        with self._job(session) as job:
+            _must_be_open_to_ai(job)
+            try:
+                yield job
+            finally:
+                _must_be_open_to_ai(job)  # The tool may just have fetched a reserved page.
+
+
+def _must_be_open_to_ai(job: Job) -> None:
+    is_reserved = any(map(_has_seen_a_reservation, _discoveries_of_the_site(job)))
+    if why := why_withheld(job.session, is_reserved=is_reserved):
+        raise CrawlerFactoryError(
+            f"The site {why}, so an agent may not read it. "
+            "Its owner can allow that with `crawler-factory discover --allow-ai`."
+        )
+
+
+def _discoveries_of_the_site(job: Job) -> list[Job]:
+    """The session, those that it discovers again, and the re-discoveries that it uses or last saw."""
+    comparison = last_comparison(job)
+    others = {*job.session.earlier, job.session.pages_from, comparison.fresh_session if comparison else None}
+    return [job, *(job.sibling(other) for other in others if other)]
+
+
+def _has_seen_a_reservation(job: Job) -> bool:
+    if job.session.reservations or has_read_a_reserved_page(job.store):
+        return True
+    return bool(job.session.blueprint_version and latest_blueprint(job.store).reservations)
 
 
 def create_server(settings: Settings) -> MCPServer:
