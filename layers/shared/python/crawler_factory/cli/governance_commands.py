@@ -31,16 +31,17 @@ def prune(
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list the sessions.")] = False,
 ) -> None:
-    """Remove the shards, saved pages and credentials of old sessions that were replaced, or failed."""
+    """Remove the shards, saved pages, crawls and credentials of old sessions, if replaced or failed."""
     from crawler_factory import retention
     from crawler_factory.cli.opening import open_ports
     from crawler_factory.local.ports import TENANT
     from crawler_factory.settings import Settings
 
-    days = Settings.from_environment().retention_days if older_than is None else older_than
-    for job in retention.outlived(open_ports(), TENANT, days):
+    settings = Settings.from_environment()
+    days = settings.retention_days if older_than is None else older_than
+    for job in retention.outlived(open_ports(), TENANT, days, settings.cache):
         if not dry_run:
-            retention.prune(job)
+            retention.prune(job, cache=settings.cache)
         print(f"{job.session.id}\t{job.session.url}")
 
 
