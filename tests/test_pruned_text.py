@@ -13,8 +13,8 @@ def test_pruning_leaves_no_text_outside_the_blueprint(cli, serve, was_pruned_bef
     site = serve(shop())
     old, newest = cli.discover(site), cli.discover(site)["session"]
     session = old["session"]
-    for crawled in (session, session, newest):
-        cli("crawl", crawled, "--rate", 1000)
+    for crawled, limit in ((session, []), (session, ["--limit", 100]), (newest, [])):
+        cli("crawl", crawled, *limit)
         cli("search", crawled, "campfire")
     if was_pruned_before:
         cli.job(session).update(pruned=True, emptied=True)
