@@ -6,7 +6,7 @@ from crawler_factory.errors import ConflictError, NotFoundError
 from crawler_factory.job import Job
 from crawler_factory.models.session import Answer
 from crawler_factory.models.shard import Shard
-from crawler_factory.probe.first_touch import scope_asked_for
+from crawler_factory.probe.first_touch import answer_given, scope_asked_for
 from crawler_factory.walk.leases import failed_shards, walk_again
 
 
@@ -27,7 +27,9 @@ def cancel(job: Job) -> None:
 
 
 def resume(job: Job) -> None:
-    """Sitemaps that failed before are tried again."""
+    """Sitemaps that failed before are tried again, and so is what an outage hid."""
+    if job.session.stage == "done" and job.session.blueprint_version and _look_again_after_outage(job):
+        return
     if job.session.stage not in ("probe", "confirm") and (failed := failed_shards(job, "sitemap-")):
         _keep_repairs(job)
         walk_again(job, failed)
@@ -37,6 +39,32 @@ def resume(job: Job) -> None:
     elif job.session.stage != "done":
         job.must_be_unpruned()
         job.update(status="discovering", error=None, links_until=None)
+
+
+def _look_again_after_outage(job: Job) -> bool:
+    """False if there was none."""
+    # Late, so that `map` does not load what reads pages.
+    from crawler_factory.merge.outages import forget_pages, outages_of
+
+    if not (outages := outages_of(job)):
+        return False
+    _keep_repairs(job)
+    job.must_be_unpruned()
+    forget_pages(job, outages)
+    job.store.empty("robots")
+    job.close()  # Its fetcher remembers robots.txt too.
+    for shard in job.store.shards.all():
+        was_hidden = any(outage.covers(url) for outage in outages for url in shard.urls)
+        if was_hidden or shard.state in ("failed", "absent"):
+            job.store.shards.change(shard.id, lambda stored: stored.model_copy(update={"state": "pending"}))
+    # The scope, the sitemaps and the site's type all come from the home page and robots.txt.
+    if any(outage.covers(job.session.url) for outage in outages):
+        if not any(outage.example.landing for outage in outages):  # Or else the scope may be the wall's.
+            job.update(answer=answer_given(job.session))
+        job.reopen("probe")
+    else:
+        job.reopen("sitemaps")
+    return True
 
 
 def replay(job: Job, only: Collection[str] = ()) -> list[Shard]:

@@ -27,6 +27,9 @@ def check_site(
             kind="redirect",
             message=f"The address typed redirects, so the patterns name {origin}.",
         )
+    if outage := gaps.get("outage"):
+        message = f"{outage.reason} Once it is back, run `crawler-factory resume {session.id}`."
+        yield Finding(level="warning", kind="outage", message=message, url=outage.url)
     if fault := reaches.sitemap_fault:
         fits = blueprint.url_count <= MOST_LOOKED_AT and all(
             each.url_count <= MAX_LISTED for each in crawlers

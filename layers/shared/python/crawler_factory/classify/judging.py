@@ -4,9 +4,10 @@ import math
 from collections import Counter
 from itertools import takewhile
 
-from crawler_factory.cascade import judge, read_page
+from crawler_factory.cascade import judge
 from crawler_factory.cascade.layers import AGREEMENT_ALLOWANCE, URL_LAYER, vote_of
 from crawler_factory.classify.context import MANUALS, best, mean_scores, put_in_context
+from crawler_factory.classify.outages import vote_by_address
 from crawler_factory.classify.sampling import Sampled, Sampler
 from crawler_factory.classify.second_opinion import ask_where_unsure
 from crawler_factory.classify.sections import SAMPLES, Section
@@ -17,7 +18,6 @@ from crawler_factory.merge.tree import Path
 from crawler_factory.models.gap import fold_gaps
 from crawler_factory.models.pattern import ANY, named
 from crawler_factory.models.verdict import Vote
-from crawler_factory.pages.page import Page
 
 ODD_ONE_OUT = 12
 """How many times likelier than its cell's type another must be, for a page to be set apart."""
@@ -46,7 +46,7 @@ def classify_section(job: Job, index: int, deadline: Deadline) -> bool:
     except OutOfTime:
         return False
     shares += [_unseen(each, shares) for each in sampler.cells if not each.samples]
-    job.store.save(name, Judged(shares=shares, gaps=fold_gaps(gaps)))
+    job.store.save(name, Judged(shares=shares, gaps=fold_gaps(gaps), looks=sampler.looks))
     return True
 
 
@@ -138,9 +138,7 @@ def _unseen(each: Sampled, seen: list[Share]) -> Share:
             "is beside such pages; none of it was read",
         )
     else:
-        votes = read_page(Page(cell.sample[0], b""), sitemap=f"/{cell.family}").votes
-        vote = next(vote for vote in votes if vote.layer == URL_LAYER)
-        vote.confidence = min(vote.confidence, 0.5)
+        vote = vote_by_address(cell.sample[0], cell.family)
     return Share(
         tree=cell.tree,
         steps=cell.steps,

@@ -12,6 +12,7 @@ from crawler_factory.classify.grouping import (
     near_duplicates,
 )
 from crawler_factory.classify.naming import category_name
+from crawler_factory.classify.outages import find_outages, set_aside
 from crawler_factory.classify.routes import routes_of, settle_rivals
 from crawler_factory.classify.shares import Judged
 from crawler_factory.content_types import content_type_named
@@ -19,6 +20,7 @@ from crawler_factory.extract import Extractor, learn_extractor
 from crawler_factory.extract.trial import Trial, try_extractor
 from crawler_factory.job import Job
 from crawler_factory.merge.grouping import Grouping
+from crawler_factory.merge.outages import record_outages
 from crawler_factory.models.base import Model
 from crawler_factory.models.gap import Gap
 from crawler_factory.pages.page import Page
@@ -41,8 +43,11 @@ def plan_groups(job: Job) -> int:
             for name in job.store.names(folder)
         ]
         shares = [share for section in judged for share in section.shares]
+        outages = find_outages(job, [look for section in judged for look in section.looks])
+        set_aside(shares, outages)
         lean_on_manuals(shares)
         gaps = [*(gap for section in judged for gap in section.gaps), *settle_rivals(shares)]
+        gaps += [outage.as_gap() for outage in outages]
         groups = form_groups(shares)
         kinds = {share.content_type: content_type_named(share.content_type) for share in shares}
         gaps += near_duplicates(
@@ -58,6 +63,7 @@ def plan_groups(job: Job) -> int:
             routes=routes_of(trees, groups),
             gaps=gaps,
         )
+        record_outages(job, outages)
         job.store.save(f"{job.results}/drafts", drafts)
     job.update("classify", stage="learn")
     return len(drafts.groups)

@@ -17,6 +17,7 @@ from crawler_factory.merge.inventory import Inventory
 from crawler_factory.merge.tree import Path
 from crawler_factory.models.gap import Gap
 from crawler_factory.walk.families import UNLISTED
+from crawler_factory.walk.looks import Look, look_at
 
 FREE_SAMPLES = 24
 """Pages that the walk has saved cost no request, only the reading."""
@@ -55,6 +56,7 @@ class Sampler:
         self._free = set(section.saved)
         self._has_fetched = False
         self.gaps: list[Gap] = []
+        self.looks: list[Look] = []
         self.cells = [
             Sampled(cell, self._paths_of(cell)) for cell in sorted(section.cells, key=lambda c: -c.count)
         ]
@@ -105,6 +107,8 @@ class Sampler:
             for (each, path), visit in zip(chosen, visits, strict=True):
                 each.tried.add(path)
                 facts, family = visit.facts, each.cell.family
+                if look := look_at(visit, [family]):
+                    self.looks.append(look)
                 self.gaps += facts.rendering_gaps
                 if facts.problem:
                     self.gaps.append(facts.as_gap())

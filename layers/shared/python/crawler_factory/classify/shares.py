@@ -6,6 +6,7 @@ from crawler_factory.merge.tree import Path
 from crawler_factory.models.base import Model
 from crawler_factory.models.gap import Gap
 from crawler_factory.models.verdict import Vote
+from crawler_factory.walk.looks import Look
 
 UNSURE = 0.3
 
@@ -38,6 +39,8 @@ class Share(Model):
 class Judged(Model):
     shares: list[Share]
     gaps: list[Gap]
+    looks: list[Look] = []
+    """Of every address that was tried, to tell an outage by."""
 
 
 def confidence_in(content_type: str, votes: list[Vote]) -> float:

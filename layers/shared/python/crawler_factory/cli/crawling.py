@@ -1,5 +1,8 @@
 """`crawl`."""
 
+import typer
+
+from crawler_factory.cli.exits import Exit
 from crawler_factory.cli.opening import open_job
 from crawler_factory.cli.terminal import progress
 from crawler_factory.cli.text import gap_lines, print_json_lines, printable, say
@@ -31,11 +34,14 @@ def crawl(session: str, *, as_json: bool, rate: float | None, limit: int | None)
             say("", "Stopped, with progress saved. The same command goes on from here.")
             raise
         say(f"{counted(records, 'record')} from {counted(read, 'page')}.", *gap_lines(gaps))
+        if lost := sum(gap.count for gap in gaps if gap.incomplete):
+            say(f"Lost {counted(lost, 'page')}. Any records from an earlier crawl stay searchable.")
+            raise typer.Exit(Exit.INCOMPLETE)
         if read and not records:
             raise CrawlerFactoryError("No page gave a record.")
 
 
 def _line(page: Crawled) -> str:
-    first = page.records[0]
+    first = page.plain_records()[0]
     title = first.get("title") or (first.get("hierarchy") or {}).get("lvl1") or ""
     return "\t".join(map(printable, (page.url, page.category, counted(len(page.records), "record"), title)))

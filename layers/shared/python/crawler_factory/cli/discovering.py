@@ -80,7 +80,14 @@ def carry_out(job: Job, *, yes: bool, as_json: bool, resume: bool = True) -> Exi
         next_steps[f"crawl {name} --limit 20"] = "see the records"
         next_steps[f"review {name} --help"] = "change the categories"
         next_steps[f"build {name} --dry-run"] = "write each crawler's config; without --dry-run, create them"
+        # Late, so that `map` does not load what reads pages.
+        from crawler_factory.merge.outages import outages_of
+
+        if outages := outages_of(job):
+            next_steps = {f"resume {name}": "look again, once the site is itself"}
         print_blueprint(job, next_steps, as_json=as_json)
+        if outages:
+            return Exit.INCOMPLETE
     return Exit.INCOMPLETE if any(gap.incomplete for gap in inventory.gaps) else Exit.DONE
 
 

@@ -8,4 +8,4 @@ class Exit(IntEnum):
     FAILED = 1
     USAGE = 2
     INCOMPLETE = 3
-    """Done, but a sitemap was not read whole, or a budget paused the walk."""
+    """Done, but with pages missed: to a sitemap, a time budget, an outage or a runaway extractor."""

@@ -15,7 +15,7 @@ from crawler_factory.errors import UsageError
 from crawler_factory.job import Job
 from crawler_factory.local.runner import Bar
 from crawler_factory.models.session import Preflight
-from crawler_factory.probe.first_touch import confirm
+from crawler_factory.probe.first_touch import confirm, confirm_unattended
 from crawler_factory.wording import counted
 
 LOG_EVERY_SECONDS = 10
@@ -58,6 +58,8 @@ class Terminal:
         assert report, "set by the probe"
         if job.session.options.job == "discover":
             say(f"Session {job.session.id}: {job.session.scope[0].root}/", *_report_lines(report), "")
+        if job.session.answer:
+            return confirm_unattended(job, NEVER)
         if not (self.asks and sys.stdin.isatty()):
             return confirm(job, NEVER, subdomains=wanted)
         example = report.sections[0] if report.sections else "/docs"

@@ -8,11 +8,13 @@ from itertools import islice
 
 from crawler_factory.addresses.kinds import without_index_file
 from crawler_factory.blueprint import Category
-from crawler_factory.crawl.saved import Batch, Crawled, CrawlState
-from crawler_factory.errors import ExtractorError
+from crawler_factory.crawl.notices import Notices, Seen
+from crawler_factory.crawl.runaways import Runaways
+from crawler_factory.crawl.saved import KEPT, Batch, Crawled, CrawlState, finish
+from crawler_factory.errors import ExtractorError, RunawayError
 from crawler_factory.extract.trial import problem_with
 from crawler_factory.fetching.limiter import AT_ONCE
-from crawler_factory.fetching.visits import visit
+from crawler_factory.fetching.visits import Visit, visit
 from crawler_factory.job import Job
 from crawler_factory.merge.grouping import Grouping
 from crawler_factory.merge.inventory import Inventory
@@ -22,8 +24,7 @@ from crawler_factory.routing.choices import chosen_routes
 from crawler_factory.routing.router import Router
 from crawler_factory.state.blueprints import latest_blueprint
 from crawler_factory.walk.families import TWINS
-
-PAGES_A_BATCH = 25
+from crawler_factory.walk.looks import look_at
 
 
 class Crawl:
@@ -38,33 +39,49 @@ class Crawl:
         self._router = Router(chosen_routes(blueprint))
         self._selected = {name for name, (category, _) in self._owners.items() if category.selected}
         self._states = job.store.documents("crawl", CrawlState)
-        last = self._states.get("latest") or CrawlState()
-        self.resumed = not last.finished and (last.blueprint_version, last.limit) == (
-            blueprint.version,
-            limit,
-        )
-        number = last.number + (not self.resumed)
-        self._state = CrawlState(
-            number=number, blueprint_version=blueprint.version, limit=limit, finished=False
-        )
+        self._version = blueprint.version
+        self._state = self._states.get("latest") or CrawlState()
+        is_the_same = (self._state.blueprint_version, self._state.limit) == (blueprint.version, limit)
+        self.resumed = is_the_same and not self._state.finished
+        self._runaways = Runaways()
+        self._read_at_discovery = job.pages.digests()
         self._quotas = _quotas([category for category in blueprint.categories if category.selected], limit)
         selected = sum(category.url_count for category in blueprint.categories if category.selected)
         self.expected_pages = min(selected, limit or selected)
 
     def __iter__(self) -> Iterator[Crawled]:
+        if not self.resumed:
+            self._state = self._states.change("latest", self._following, CrawlState()) or self._state
+        lost: set[str] = set()
+        has_records = False
+        for page in self._pages():
+            has_records = has_records or bool(page.records)
+            if page.lost:
+                lost.add(page.url)
+            yield page
+        # A crawl that gave nothing at all is no proof that every page has gone.
+        finish(self._job.store, self._state, lost if has_records else set(self._urls()))
+
+    def _following(self, last: CrawlState) -> CrawlState:
+        return CrawlState(
+            number=last.number + 1,
+            blueprint_version=self._version,
+            limit=self._limit,
+            finished=False,
+            earlier=last.runs,
+        )
+
+    def _pages(self) -> Iterator[Crawled]:
         store, folder = self._job.store, self._state.folder
-        self._states.change("latest", lambda _: self._state, self._state)
-        urls, done = self._urls(), len(store.names(folder))
+        urls = self._urls()
+        done = len([name for name in store.names(folder) if not name.startswith(KEPT)])
         for number in range(done):
             saved = store.must_load(f"{folder}/{number:08}", Batch).pages
             deque(islice(urls, len(saved)), maxlen=0)
             yield from saved
-        crawled = self._crawl_all(urls)
-        while pages := list(islice(crawled, PAGES_A_BATCH)):
-            store.save(f"{folder}/{done:08}", Batch(pages=pages))
-            done += 1
+        for number, pages in enumerate(Notices(self._job).sifted(self._crawl_all(urls)), done):
+            store.save(f"{folder}/{number:08}", Batch(pages=pages))
             yield from pages
-        self._states.change("latest", lambda state: state.model_copy(update={"finished": True}))
 
     def _urls(self) -> Iterator[str]:
         room = dict(self._quotas)
@@ -89,10 +106,10 @@ class Crawl:
         routes = self._router.choices(url)
         return (self._owners[route.group][0].key for route in routes if route.group in self._selected)
 
-    def _crawl_all(self, urls: Iterator[str]) -> Iterator[Crawled]:
+    def _crawl_all(self, urls: Iterator[str]) -> Iterator[Seen]:
         """In order, with only so many pages in hand that memory stays flat."""
         pool = ThreadPoolExecutor(AT_ONCE)
-        window: deque[Future[Crawled]] = deque()
+        window: deque[Future[Seen]] = deque()
         try:
             for url in urls:
                 window.append(pool.submit(self._crawl_one, url))
@@ -103,16 +120,23 @@ class Crawl:
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
-    def _crawl_one(self, url: str) -> Crawled:
+    def _crawl_one(self, url: str) -> Seen:
+        seen = visit(self._job.fetcher, url)
+        earlier = self._job.pages.saved(url) if digest(url) in self._read_at_discovery else None
+        look = look_at(seen, islice(self._categories_of(url), 1))
+        return Seen(self._extract(url, seen), look, look_at(earlier) if earlier else None)
+
+    def _extract(self, url: str, seen: Visit) -> Crawled:
         def skipped(kind: str, reason: str) -> Crawled:
             return Crawled(url=url, gap=Gap(kind=kind, reason=reason, url=url))
 
-        seen = visit(self._job.fetcher, url)
         facts, page = seen.facts, seen.page
         if facts.problem:
-            return Crawled(url=url, gap=facts.as_gap())
+            may_pass = not facts.is_final
+            gap = facts.as_gap().model_copy(update={"incomplete": may_pass})
+            return Crawled(url=url, gap=gap, lost=may_pass)
         if facts.unrendered:
-            return Crawled(url=url, gap=facts.rendering_gaps[0])
+            return Crawled(url=url, gap=facts.rendering_gaps[0], lost=True)
         if page is None or facts.refresh:
             return skipped("not_a_page", "Skipped, as a redirect stub or not HTML.")
         if facts.noindex:
@@ -127,14 +151,17 @@ class Crawl:
         if is_copy or not self._job.store.claim(f"crawled-{self._state.number}", claim):
             return skipped("twin", "Skipped, as a copy of another page.")
         try:
-            records = group.extractor.run(page)
+            records = self._runaways.extract(group, page)
+        except RunawayError as error:
+            gap = Gap(kind="extractor", reason=str(error), url=url, incomplete=True)
+            return Crawled(url=url, gap=gap, lost=True)
         except ExtractorError as error:
             return skipped("extractor", str(error))
-        problem = problem_with(records)
-        gap = (
-            Gap(kind="extractor", reason=f"Extracted with a fault: {problem}.", url=url) if problem else None
-        )
-        return Crawled(url=url, category=category.name, records=records, gap=gap)
+        escaped = group.extractor.plan.layout == "docsearch"
+        crawled = Crawled(url=url, category=category.name, records=records, escaped=escaped)
+        if problem := problem_with(records):
+            crawled.gap = Gap(kind="extractor", reason=f"Extracted with a fault: {problem}.", url=url)
+        return crawled
 
 
 def _quotas(categories: list[Category], limit: int | None) -> dict[str, float]:

@@ -32,6 +32,8 @@ def robots_changes(baseline: Job, fresh: Job) -> Iterator[Change]:
         old, new = (last_saved_robots(job.store, area.origin) for job in (baseline, fresh))
         if not old or not new or new.was_refused:
             continue
+        if new.text.lstrip().startswith("<"):  # A page in the file's place, such as an outage's notice.
+            continue
         before, after = rules_in(old.text), rules_in(new.text)
         lines = [f"+ {rule}" for rule in sorted(after - before)] + [
             f"- {rule}" for rule in sorted(before - after)

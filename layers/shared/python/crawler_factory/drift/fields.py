@@ -1,6 +1,6 @@
 """Runs the blueprint's extractors on fresh pages, to find the fields that have stopped filling."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from crawler_factory.blueprint import Blueprint, Group
 from crawler_factory.drift.record import Change
@@ -9,6 +9,7 @@ from crawler_factory.extract.trial import try_extractor
 from crawler_factory.job import Job
 from crawler_factory.pages.page import Page
 from crawler_factory.routing.router import Router
+from crawler_factory.walk.outages import Outage
 
 PAGES_TRIED = 8
 ENOUGH_PAGES = 3
@@ -33,9 +34,14 @@ def fresh_pages(fresh: Job, blueprint: Blueprint, group: Group, tally: Tally) ->
     return pages
 
 
-def field_changes(baseline: Job, fresh: Job, blueprint: Blueprint, tally: Tally) -> Iterator[Change]:
+def field_changes(
+    baseline: Job, fresh: Job, blueprint: Blueprint, tally: Tally, outages: Sequence[Outage] = ()
+) -> Iterator[Change]:
     for category, group in blueprint.owners().values():
         if not (category.selected and tally.groups[group.id]):
+            continue
+        urls = [*group.samples, *tally.examples[group.id]]
+        if any(outage.covers(url) for outage in outages for url in urls):
             continue
         if not (pages := fresh_pages(fresh, blueprint, group, tally)):
             continue

@@ -1,10 +1,9 @@
 """Starts the session that discovers a site again, as the first one did."""
 
-from crawler_factory.addresses.normalise import path_of
 from crawler_factory.drift.record import last_comparison
 from crawler_factory.errors import ConflictError
 from crawler_factory.job import Job
-from crawler_factory.models.session import Answer
+from crawler_factory.probe.first_touch import answer_given
 from crawler_factory.state.blueprints import latest_blueprint
 from crawler_factory.walk import seeds
 
@@ -20,17 +19,14 @@ def start_fresh(job: Job, rate: float | None = None) -> Job:
         raise ConflictError(f"Session {session.id} was pruned. Re-discover a later one of the site.")
     options = session.options.model_copy(update={"rate": rate or session.options.rate})
     fresh = Job.start(job.ports, job.store.ref.tenant, session.url, options)
-    was_narrowed = not path_of(session.url).startswith(session.scope[0].path)
     fresh.update(
         has_credentials=session.has_credentials,
         credentials_of=session.credentials_of or session.id,
         scheme_typed=session.scheme_typed,
         trusted_origin=session.trusted_origin,
-        earlier=[last.fresh_session, session.id] if last else [session.id],
-        answer=Answer(
-            subtree=session.home if was_narrowed else None,
-            subdomains=[area.origin for area in session.scope[1:]],
-        ),
+        # The copies of a run that was not whole may be an outage's notice.
+        earlier=[last.fresh_session, session.id] if last and last.complete else [session.id],
+        answer=answer_given(session),
     )
     if listed := job.store.read(seeds.BLOB):
         fresh.store.write(seeds.BLOB, listed)

@@ -53,7 +53,7 @@ class Facts(Model):
     def is_final(self) -> bool:
         """Whether asking again would give the same answer."""
         if self.cause == "status":
-            return not self.refused and (self.status or 0) < 500
+            return not self.refused and self.status != 408 and (self.status or 0) < 500
         return self.cause in (None, "robots", "redirect", "private_address", "too_large")
 
     @property

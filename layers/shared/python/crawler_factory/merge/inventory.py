@@ -65,12 +65,11 @@ class Inventory(Model):
             f"Session {name} has no inventory yet. `crawler-factory resume {name}` goes on with it."
         )
 
-    def has(self, url: str) -> bool:
+    def has(self, url: str, families: Container[str] | None = None) -> bool:
         """With a trailing slash or without."""
         partition, stem = partition_of(bucket_of(url), self.partitions), url.removesuffix("/")
-        texts = (
-            b"\n" + self._store.must_read(file.name) for file in self.files if file.partition == partition
-        )
+        files = [file for file in self.files if families is None or file.family in families]
+        texts = (b"\n" + self._store.must_read(file.name) for file in files if file.partition == partition)
         return any(f"\n{stem}{slash}\n".encode() in text for text in texts for slash in ("", "/"))
 
     def found_by(self, partition: int) -> dict[Source, set[str]]:

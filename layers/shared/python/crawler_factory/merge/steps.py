@@ -129,6 +129,7 @@ def finish_merge(job: Job) -> None:
     )
     if not inventory.url_count and not plan.paused:
         walk_again(job, list(job.store.shards.all()))  # So that `resume` takes a fresh look.
+        job.store.empty("pages", "copies")  # They may be an outage's notice.
         job.update(url_count=0)
         raise _nothing_found(job, inventory)
     job.store.save(f"{job.results}/inventory", inventory)

@@ -14,7 +14,7 @@ class Gap(Model):
     pattern: str | None = None
     """What crawlers must keep out of too: an `endless` outline, a `view`'s parameter or a `tool`'s glob."""
     incomplete: bool = False
-    """Whether the inventory may lack URLs that the site declared. This is what exit code 3 means."""
+    """Whether pages that the site has were missed or not seen as they are. This is exit code 3."""
 
 
 def fold_gaps(gaps: Iterable[Gap]) -> list[Gap]:

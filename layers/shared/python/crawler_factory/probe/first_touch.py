@@ -9,7 +9,7 @@ from crawler_factory.deadline import Deadline
 from crawler_factory.errors import UsageError
 from crawler_factory.job import Job
 from crawler_factory.models.gap import Gap
-from crawler_factory.models.session import Answer, Area
+from crawler_factory.models.session import Answer, Area, Session
 from crawler_factory.models.shard import Shard
 from crawler_factory.pages.head import alternates
 from crawler_factory.pages.links import links_on
@@ -62,6 +62,15 @@ def confirm_unattended(job: Job, deadline: Deadline) -> None:
         return job.store.wait_for_answer()
     answer = session.answer or Answer(subdomains=session.options.subdomains)
     confirm(job, deadline, subtree=answer.subtree, subdomains=answer.subdomains)
+
+
+def answer_given(session: Session) -> Answer:
+    """The answer that leads to the session's scope again."""
+    was_narrowed = not path_of(session.url).startswith(session.scope[0].path)
+    return Answer(
+        subtree=session.home if was_narrowed else None,
+        subdomains=[area.origin for area in session.scope[1:]],
+    )
 
 
 def scope_asked_for(

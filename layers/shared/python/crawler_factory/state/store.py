@@ -109,6 +109,11 @@ class SessionStore:
     def delete(self, name: str) -> None:
         self._blobs.delete(f"{self._root}/{name}")
 
+    def empty(self, *folders: str) -> None:
+        for folder in folders:
+            for name in self.names(folder):
+                self.delete(f"{folder}/{name}")
+
     def names(self, folder: str) -> list[str]:
         return self._blobs.keys(f"{self._root}/{folder}")
 

@@ -1,0 +1,44 @@
+"""Stops running an extractor that runs past the sandbox's limits, as each such page costs the whole limit."""
+
+import os
+import threading
+from collections import Counter
+from typing import Any
+
+from crawler_factory.blueprint import Group
+from crawler_factory.errors import RunawayError
+from crawler_factory.pages.page import Page
+
+PAGES_A_PARDON = 100
+"""One runaway is put down to its page, and one more for each so many pages that went well."""
+
+
+class Runaways:
+    def __init__(self) -> None:
+        self._runaways: Counter[str] = Counter()
+        self._successes: Counter[str] = Counter()
+        self._lock = threading.Lock()
+        # Pages wait here and not for a sandbox, so that they still see what the pages before them did.
+        self._sandboxes = threading.Semaphore(os.cpu_count() or 1)
+
+    def extract(self, group: Group, page: Page) -> list[dict[str, Any]]:
+        with self._sandboxes:
+            if self._runaways[group.id] > self._pardons(group):
+                raise RunawayError(
+                    f"The extractor {group.id} was not run, as it ran past its limits on other pages"
+                )
+            try:
+                records = group.extractor.run(page)
+            except RunawayError:
+                with self._lock:
+                    self._runaways[group.id] += 1
+                raise
+        with self._lock:
+            self._successes[group.id] += 1
+        return records
+
+    def _pardons(self, group: Group) -> int:
+        successes = self._successes[group.id]
+        if not successes and not any(page.record_count for page in group.trial.pages):
+            return 0
+        return 1 + successes // PAGES_A_PARDON
