@@ -69,6 +69,9 @@ SOUND = {
     "variants": lambda path, name: gives(path, page(title="Tin", text=f"{PAUSE} Holds {name}. €4")),
     "short pages": lambda path, name: gives(path, framed("Tea", f"<p>Say {name[::-1]} twice</p>")),
     "pictures": lambda path, name: gives(path, page(title="Photo", text=f'<img src="/{name}.jpg">')),
+    "copies of an article": lambda path, _: gives(
+        path, page(text=PAUSE, head='<script type="application/ld+json">{"@type": "Article"}</script>')
+    ),
     "stubs": lambda path, _: gives(path, page(title="Moved"), refresh=f"{SITE}/new"),
     "retired to the home page": lambda path, _: gives(path, page(title="Home"), "/"),
     "retired to the section": lambda path, _: gives(path, page(title="Shop"), "/shop/"),

@@ -20,6 +20,7 @@ MOST_WORDS_IN_A_SHELL = 5
 _UNSEEN = ["script", "style", "svg", "template", "noscript", "option"]
 _WITH_A_DIGIT = re.compile(r"(?<![a-z0-9-])[a-z-]*+[0-9][a-z0-9-]*+")
 _TIME_OR_ID = re.compile(r"\d\d?:\d\d(?::\d\d)?(?:\.\d+)?|\b(?=[0-9-]{0,40}[a-f])[0-9a-f-]{8,40}\b")
+_ITEM = re.compile(r'(?:"@type"\s*:\s*"|schema\.org/)(?:\w*Article|\w+Posting|Product|Recipe|Event)"')
 _OFFER = re.compile(r'"(?:Product|startDate)"')
 _PRICE = re.compile(r"[$€£¥₹₩₽₫฿] ?\d|\d ?[$€£¥₹₩₽₫฿円元]")
 
@@ -52,6 +53,8 @@ class Look(Model):
     """Whether it asks for a password, or was sent elsewhere with a note of where to come back to."""
     is_stub: bool = False
     is_shell: bool = False
+    is_item: bool = False
+    """Whether its markup says that it is an article, a product or the like, as no notice's does."""
     text: Text | None = None
 
 
@@ -81,6 +84,7 @@ def _read(look: Look, page: Page) -> None:
     tree = page.parse()
     has_scripts = tree.css_first("script[src]") is not None
     is_an_offer = bool(tree.css_first("[itemprop=price], [itemprop=startDate]") or _OFFER.search(page.text))
+    look.is_item = bool(_ITEM.search(page.text))
     tree.strip_tags(_UNSEEN)
     _drop_menus(tree)
     body, echoes = tree.body, _echoes_of(look.url)

@@ -79,7 +79,7 @@ class Detector:
                 add(same, self._whole_site(same, looks, NEARLY_ALL))
             elif same[0].fails:
                 add(same, _mostly(same, sections, MANY_FAILURES))
-            elif only_linked or same[0].is_stub:
+            elif only_linked or same[0].is_stub or same[0].is_item:
                 add(same, self._whole_site(same, looks, MOST_OF_THE_SITE))
             elif all(UNLISTED in look.parts for look in same):
                 add(same, self._whole_site(same, looks, MOST_OF_THE_SITE) or self._top_section(same, looks))
