@@ -10,6 +10,7 @@ from crawler_factory.crawl.run import Crawl
 from crawler_factory.crawl.saved import Batch, Crawled, CrawlState
 from crawler_factory.crawl.search import search
 from crawler_factory.errors import NotFoundError, RunawayError
+from crawler_factory.retention import prune
 from crawler_factory.state.blueprints import latest_blueprint, save_blueprint
 from tests.shop import shop
 from tests.sites import Reply, page, urlset
@@ -110,6 +111,6 @@ def test_search_shows_plain_text_once_and_says_when_it_cannot_search(cli, serve,
         "new": ("List<T>", "Write &lt; here"),
         "old": ("List&lt;T&gt;", "Write &amp;lt; here"),
     }
-    job.update(pruned=True)
+    prune(job)
     with pytest.raises(NotFoundError, match="pruned"):
         search(job, "write", tmp_path)

@@ -10,6 +10,7 @@ from crawler_factory.merge.inventory import Inventory
 from crawler_factory.merge.outages import detector_for, outages_of
 from crawler_factory.models.verdict import Vote
 from crawler_factory.pages.page import Page
+from crawler_factory.walk.families import UNLISTED
 from crawler_factory.walk.looks import Look, look_at
 from crawler_factory.walk.outages import MANY, WHOLE_SITE, Outage
 from crawler_factory.walk.sightings import Sightings
@@ -45,7 +46,7 @@ def _linked_looks(job: Job, sampled: list[Look]) -> list[Look]:
     for facts in Sightings.of_session(job).pages[:LINKED_PAGES]:
         if facts.asked not in known:
             saved = job.pages.saved(facts.asked) if facts.noindex else None
-            looks.append(look_at(saved or Visit(facts)))
+            looks.append(look_at(saved or Visit(facts), [UNLISTED]))
     return [look for look in looks if look]
 
 

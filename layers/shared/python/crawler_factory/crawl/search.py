@@ -58,7 +58,7 @@ def search(job: Job, query: str, cache: Path, limit: int = 10) -> list[Hit]:
     if not words:
         raise UsageError("Give a word or two to search for.")
     state, name = job.store.documents("crawl", CrawlState).get("latest"), job.session.id
-    if job.session.pruned:
+    if job.session.pruned and not (state and any(batch_names(job.store, run) for run in state.runs)):
         raise NotFoundError(f"Session {name} was pruned, and its records with it. Search a later session.")
     if state is None:
         raise NotFoundError(f"There are no records to search yet. `crawler-factory crawl {name}` makes them.")

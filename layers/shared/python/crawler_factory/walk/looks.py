@@ -31,6 +31,7 @@ class Text(Model):
     title: int
     """With its pictures and frames, which may be all that a page has of its own."""
     headings: int
+    links: int
     pairs: frozenset[int]
     """Neighbouring words, without numbers."""
     numbers: frozenset[int]
@@ -102,6 +103,7 @@ def _read(look: Look, page: Page) -> None:
 
     title = text_of(tree.css_first("title"))
     headings = [text_of(node) for node in body.css("h1, h2, h3")]
+    links = [(node.attrs.get("href") or "").partition("?")[0] for node in body.css("a[href]")[:200]]
     media = [(node.attrs.get("src") or "").partition("?")[0] for node in body.css("[src]")]
     text = "\0".join(filter(None, (" ".join(run.split()) for run in body.text(separator="\0").split("\0"))))
     text, is_long = without_echoes(text), len(text) > LONG_TEXT
@@ -116,6 +118,7 @@ def _read(look: Look, page: Page) -> None:
     look.text = Text(
         title=name_hash([title, *media]),
         headings=name_hash(headings),
+        links=name_hash(links),
         pairs=frozenset(pairs),
         numbers=frozenset(map(_hash, _WITH_A_DIGIT.findall(text)[:200])),
         words=words,

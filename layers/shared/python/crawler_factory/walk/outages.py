@@ -75,6 +75,8 @@ class Detector:
                 affected.update(urls)
 
         for same in _clusters(looks, _is_same_page):
+            if _lead_on(same):
+                continue
             if self._are_retired(same):
                 add(same, self._whole_site(same, looks, NEARLY_ALL))
             elif same[0].fails:
@@ -86,7 +88,7 @@ class Detector:
             else:
                 add(same, _mostly(same, sections, MANY))
         for same in _clusters(looks, _is_same_but_for_title):
-            if not self._are_retired(same):
+            if not (_lead_on(same) or self._are_retired(same)):
                 add(same, self._whole_site(same, looks, MOST_OF_THE_SITE))
         known = [look for look in looks if look.url in self.before]
         for same in _clusters(known, _says_the_same):
@@ -153,6 +155,12 @@ def _clusters(looks: list[Look], alike: Alike) -> Iterator[list[Look]]:
         else:
             clusters.append([look])
     return (cluster for cluster in clusters if len(cluster) > 1)
+
+
+def _lead_on(same: list[Look]) -> bool:
+    """Whether they were found by links, and have links of their own. A notice leads nowhere new."""
+    links = {look.text.links for look in same if look.text and UNLISTED in look.parts and not look.landing}
+    return 2 * len(links) > len(same)
 
 
 def _is_same_page(one: Look, other: Look) -> bool:
