@@ -65,7 +65,7 @@ class AccountSurvey:
         new = [crawler for crawler in self._wanted if crawler.name not in self._indices]
         others = list(self._names.keys() - {made.id for made in self._made.crawlers.values()}) if new else []
         for id, indices in zip(others, side_by_side(self._api.indices_written_by, others), strict=True):
-            for crawler in (each for each in new if each.name in indices):
+            for crawler in (each for each in new if each.name in (indices or ())):
                 self._block(
                     "name_clash",
                     f"The crawler {self._names[id]} writes to an index named {crawler.name}, so each would "
@@ -95,7 +95,10 @@ class AccountSurvey:
     def check_leftovers(self) -> None:
         for key in sorted(self._made.crawlers.keys() - {crawler.key for crawler in self._wanted}):
             name = self._made.crawlers[key].name
-            self._warn("left_over", f"The crawler {name} is no longer selected. It runs until it is deleted.")
+            self._warn(
+                "left_over",
+                f"The crawler {name} is no longer selected. It runs unless it is paused or deleted.",
+            )
         for name in sorted(self._made.indices.keys() - {crawler.name for crawler in self._wanted}):
             self._warn(
                 "left_over",
@@ -111,6 +114,8 @@ class AccountSurvey:
         if not (made := self._made.crawlers.get(crawler.key)) or not made.id:
             return step
         live = self._api.get(made.id, with_config=True)
+        if not live.get("running"):
+            self._warn("paused", f"{crawler.name} is paused, and stays so until it is resumed.", crawler)
         step.changes = ["name"] * (live["name"] != crawler.name)
         step.changes += self._changes(crawler, made.config, crawler.config, live["config"], overwrite)
         if written := self._made.indices.get(crawler.name):
@@ -127,12 +132,7 @@ class AccountSurvey:
             crawler.id = crawler.id or find_unanswered(self._api, crawler)
         made.crawlers = {key: each for key, each in made.crawlers.items() if each.id in self._names}
         made.indices = {name: each for name, each in made.indices.items() if name in self._indices}
-        # After a merge or a split, a category with a new key may carry on under an old one's name.
-        keys = {crawler.key for crawler in self._wanted}
-        left_over = {each.name: key for key, each in made.crawlers.items() if key not in keys}
-        for wanted in self._wanted:
-            if wanted.key not in made.crawlers and wanted.name in left_over:
-                made.crawlers[wanted.key] = made.crawlers.pop(left_over.pop(wanted.name))
+        made.carry_on_under({crawler.key: crawler.name for crawler in self._wanted})
 
     def _check_names(self, crawler: Crawler) -> None:
         rebuilt = {made.id for each in self._wanted if (made := self._made.crawlers.get(each.key))}

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any, Literal
 
+from crawler_factory.algolia import attempts
 from crawler_factory.algolia.account import Account
 from crawler_factory.algolia.account_checks import AccountSurvey, Step
 from crawler_factory.algolia.crawler_api import CrawlerApi
@@ -19,8 +20,7 @@ from crawler_factory.algolia.writing import Writer
 from crawler_factory.errors import CrawlerFactoryError
 from crawler_factory.job import Job
 from crawler_factory.models.base import Model
-
-SAVED_AS = "build"
+from crawler_factory.state.blueprints import latest_blueprint
 
 
 class BuildPlan(Model):
@@ -102,16 +102,31 @@ def build(
 
     `overwrite` discards edits that were made at Algolia to our own crawlers and indices.
     """
-    wanted = preview(job, app_id=account.app_id, plan=plan, schedule=schedule)
-    if blueprint_version not in (None, wanted.blueprint_version):
-        raise CrawlerFactoryError("The blueprint has changed since this build was agreed to. Look again.")
+    version = latest_blueprint(job.store).version if blueprint_version is None else blueprint_version
+    try:
+        return _build(job, account, version, plan, schedule, overwrite)
+    except CrawlerFactoryError as error:
+        attempts.note_failure(job, version, str(error))
+        raise
+
+
+def _build(
+    job: Job, account: Account, version: int, plan: str | None, schedule: str | None, overwrite: bool
+) -> BuildResult:
     ledger, search = _ledger(job, account), SearchApi.of(account)
     with CrawlerApi(account) as api:
         with ledger.turn():
+            # Only now, since the blueprint or a schedule may have changed while this waited its turn.
+            wanted = preview(job, app_id=account.app_id, plan=plan, schedule=schedule)
+            if version != wanted.blueprint_version:
+                raise CrawlerFactoryError(
+                    "The blueprint has changed since this build was agreed to. Look again."
+                )
             made = ledger.site(job.session.scope[0].root)
             agreed = _plan(job, account, api, made, wanted, overwrite)
             if agreed.blockers:
                 raise BuildRefusedError(agreed.blockers)
+            attempts.note_start(job, account.app_id)
             remember(job, Terms(plan=wanted.forecast.plan, schedule=wanted.forecast.schedule))
             writer, ids = Writer(api, search, ledger, made, job.session.id, overwrite), []
             for crawler in wanted.crawlers:
@@ -139,12 +154,12 @@ def build(
         search_key=key,
         snippet=snippet_of(account.app_id, key or KEY_PLACEHOLDER, wanted.crawlers),
     )
-    job.store.save(SAVED_AS, result)
+    job.store.save(attempts.RESULT, result)
     return result
 
 
 def last_build(job: Job) -> BuildResult | None:
-    return job.store.load(SAVED_AS, BuildResult)
+    return job.store.load(attempts.RESULT, BuildResult)
 
 
 def _ledger(job: Job, account: Account) -> Ledger:

@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 
 from crawler_factory.algolia.account import Account
 from crawler_factory.algolia.crawler_api import CrawlerApi, last_start
+from crawler_factory.algolia.edits import fingerprint
 from crawler_factory.algolia.faults import CALLS_AT_ONCE, AlgoliaError, side_by_side
 from crawler_factory.algolia.ledger import Ledger
 from crawler_factory.algolia.proving import Extracted, tested_by_algolia
@@ -27,6 +28,7 @@ from crawler_factory.job import Ports
 from crawler_factory.state.audit import Trail
 
 Action = Literal["crawl", "pause", "resume", "stop", "recrawl", "retry-failed"]
+INDEX_LEFT = "Deleted. We left its index alone."
 
 
 class RunControl:
@@ -70,10 +72,25 @@ class RunControl:
                 raise CrawlerFactoryError("It was not made here, so delete it alone, by typing its name.")
             self._api.delete(crawler.id)
             self._trail.add("deleted", f"The crawler {crawler.name}", crawler.session)
-            return self._forget(crawler, with_indices)
+            written.pop(crawler.id, None)
+            if index := self._forget(crawler):
+                own_indices[crawler.id] = index
+            return INDEX_LEFT
 
+        def delete_index(crawler: CrawlerStatus) -> str:
+            index = own_indices.get(crawler.id)
+            return self._delete_index(crawler, index, written) if index else INDEX_LEFT
+
+        own_indices: dict[str, str] = {}
         with self._ledger.turn():
-            return self._each(crawlers, delete, 1)
+            # Read first, so that if Algolia fails here nothing is gone and the command can be given again.
+            written = self._written_by_each() if with_indices else {}
+            outcomes = {each.crawler: each for each in self._each(crawlers, delete, 1)}
+            if with_indices:
+                # Only now is it known which crawlers remain to write to them.
+                deleted = [crawler for crawler, outcome in outcomes.items() if outcome.ok]
+                outcomes |= {each.crawler: each for each in self._each(deleted, delete_index, 1)}
+        return list(outcomes.values())
 
     def url_stats(self, crawler: str) -> list[UrlCount]:
         return [url_count_of(row) for row in self._api.url_stats(self._find(crawler).id)]
@@ -91,8 +108,24 @@ class RunControl:
         return tested_by_algolia(self._api, self._find(crawler).id, url)
 
     def set_schedule(self, crawler: str, schedule: str) -> None:
-        """A later build treats it as an edit made at Algolia, and keeps it."""
-        self._api.change_config(self._find(crawler).id, {"schedule": schedule})
+        """For a crawler of ours it goes into the ledger, so that no build takes it for somebody's edit."""
+        found = self._find(crawler)
+        if not found.site:
+            return self._api.change_config(found.id, {"schedule": schedule})
+        with self._ledger.turn():
+            site = self._ledger.site(found.site)
+            made = next((each for each in site.crawlers.values() if each.id == found.id), None)
+            if not made:
+                raise NotFoundError(f"The crawler {found.name} has just been deleted.")
+            made.config.intended["schedule"] = fingerprint(schedule)
+            self._ledger.save(site)
+            self._api.change_config(found.id, {"schedule": schedule})
+            live = self._api.get(found.id, with_config=True)["config"]
+            made.own_schedule = schedule
+            made.config.sent["schedule"] = made.config.intended.pop("schedule")
+            made.config.seen["schedule"] = fingerprint(live.get("schedule"))
+            self._ledger.save(site)
+        self._trail.add("edited", f"The schedule of the crawler {found.name}", found.session)
 
     def _act(self, action: Action, id: str) -> str:
         if action == "resume":
@@ -115,27 +148,48 @@ class RunControl:
                     f"It is blocked: {live.get('blockingError')} A re-crawl discards the blocked crawl."
                 )
             self._api.cancel(id, live["blockingTaskId"])
+        was_paused = not live.get("running")
         if action != "retry-failed":
             self._api.reindex(id)
-            return "Crawling."
+            return "Crawling, and no longer paused." if was_paused else "Crawling."
         if not (failed := sum(row.count for row in self.url_stats(id) if row.status == "failed")):
             return "No URL has failed, so no crawl was started."
+        if was_paused:
+            raise CrawlerFactoryError("It is paused, so no crawl was started. Resume it first.")
         self._api.reindex(id)
         return f"Algolia counts failed URLs ({failed:,}) but does not list them, so all are being crawled."
 
-    def _forget(self, crawler: CrawlerStatus, with_index: bool) -> str:
-        message = "Deleted. We left its index alone."
-        if crawler.site:
-            made = self._ledger.site(crawler.site)
-            names = [each.name for each in made.crawlers.values() if each.id == crawler.id]
-            made.crawlers = {key: each for key, each in made.crawlers.items() if each.id != crawler.id}
-            for index in made.indices.keys() & names if with_index else ():
+    def _forget(self, crawler: CrawlerStatus) -> str | None:
+        """Takes it out of the ledger. Returns the index that we made for it, if there is one."""
+        if not crawler.site:
+            return None
+        made = self._ledger.site(crawler.site)
+        names = [each.name for each in made.crawlers.values() if each.id == crawler.id]
+        made.crawlers = {key: each for key, each in made.crawlers.items() if each.id != crawler.id}
+        self._ledger.save(made)
+        return next((name for name in names if name in made.indices), None)
+
+    def _written_by_each(self) -> dict[str, set[str] | None]:
+        ids = [crawler.id for crawler in self._listed]
+        return dict(zip(ids, side_by_side(self._api.indices_written_by, ids), strict=True))
+
+    def _delete_index(self, crawler: CrawlerStatus, index: str, written: dict[str, set[str] | None]) -> str:
+        """`written` has the indices of each crawler that remains."""
+        for id, names in written.items():
+            if names is None or index in names:
+                why = "cannot be read, and may write" if names is None else "also writes"
+                return f"Deleted. We kept the index {index}: the crawler {self._find(id).name} {why} to it."
+        assert crawler.site, "only our own crawlers have an index of ours"
+        made = self._ledger.site(crawler.site)
+        if index in made.indices:
+            try:
                 self._search.delete_index(index)
-                self._trail.add("deleted", f"The index {index}", crawler.session)
-                del made.indices[index]
-                message = "Deleted, with its index."
+            except AlgoliaError as error:
+                raise CrawlerFactoryError(f"It was deleted, but its index {index} was not. {error}") from None
+            self._trail.add("deleted", f"The index {index}", crawler.session)
+            del made.indices[index]
             self._ledger.save(made)
-        return message
+        return "Deleted, with its index."
 
     @cached_property
     def _listed(self) -> list[CrawlerStatus]:

@@ -54,14 +54,14 @@ class CrawlerApi:
         own = (each for each in self._all("/1/domains", {}) if each.get("appId") in (None, self._app_id))
         return {each["domain"].lower() for each in own if each.get("validated")}
 
-    def indices_written_by(self, crawler: str) -> set[str]:
-        """In this application. A listed crawler can answer 403, and then none is known."""
+    def indices_written_by(self, crawler: str) -> set[str] | None:
+        """In this application. A listed crawler can answer 403, and then they are not known."""
         try:
             config = self.get(crawler, with_config=True)["config"]
         except AlgoliaError as error:
             if error.status != 403:
                 raise
-            return set()
+            return None
         actions = config.get("actions", []) if config.get("appId") == self._app_id else []
         return {(config.get("indexPrefix") or "") + action["indexName"] for action in actions}
 

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Literal
 
@@ -28,16 +28,28 @@ class MadeCrawler(Model):
     outline: str = ""
     """What an unanswered create is recognised by, besides its name."""
     config: Written = Field(default_factory=Written)
+    own_schedule: str | None = None
+    """Set through run control. It holds until a build names a schedule."""
 
 
 class MadeForSite(Model):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     site: str
     mark: str = Field(default_factory=lambda: secrets.token_hex(6))
     """Part of the search key's description, by which it is found again."""
     crawlers: dict[str, MadeCrawler] = {}
     """By `Crawler.key`."""
     indices: dict[str, Written] = {}
+
+    def carry_on_under(self, names: Mapping[str, str]) -> None:
+        """After a merge or a split, a category with a new key may carry on under an old one's name.
+
+        `names` are those of the crawlers that are wanted, by key.
+        """
+        left_over = {each.name: key for key, each in self.crawlers.items() if key not in names}
+        for key, name in names.items():
+            if key not in self.crawlers and name in left_over:
+                self.crawlers[key] = self.crawlers.pop(left_over.pop(name))
 
 
 class _Turn(Model):
@@ -64,6 +76,7 @@ class Ledger:
         """Only during a turn, which this renews."""
         if not self._turns.change("write", lambda turn: self._mine() if turn.token == self._token else None):
             raise CrawlerFactoryError("This took so long that another build took over. Run it again.")
+        made.format = 2
         self._sites.change(fingerprint(made.site), lambda _: made, made)
 
     @contextmanager

@@ -1,12 +1,15 @@
 """Everything that a build would do, worked out with no account and no request."""
 
 import math
+from collections.abc import Iterator
 
+from crawler_factory.algolia.attempts import last_start
 from crawler_factory.algolia.config import APP_ID_PLACEHOLDER, MAX_PATTERNS, Crawler, config_of, schedule_text
 from crawler_factory.algolia.findings import Finding
 from crawler_factory.algolia.forecast import CrawlForecast, Forecast
+from crawler_factory.algolia.ledger import Ledger
 from crawler_factory.algolia.pattern_check import check_exclusions, check_patterns
-from crawler_factory.algolia.reach import Reaches
+from crawler_factory.algolia.reach import Reach, Reaches
 from crawler_factory.algolia.site_checks import check_category, check_site
 from crawler_factory.algolia.targets import Target, targets_of
 from crawler_factory.algolia.terms import terms_for
@@ -38,24 +41,9 @@ def preview(
 ) -> Preview:
     terms = terms_for(job, plan, schedule)
     blueprint = latest_blueprint(job.store)
-    targets, reaches = targets_of(job, blueprint), Reaches(job, blueprint)
+    reaches = Reaches(job, blueprint)
     crawlers, crawls, findings = [], [], _unready(job.session, blueprint)
-    for place, (target, rate) in enumerate(zip(targets, _shares_of_rate(job.session, targets), strict=True)):
-        reach, router, groups = reaches.of(target), Router(target.routes), target.category.groups
-        when = schedule_text(terms.schedule, place)
-        known = [page.url for group in groups for page in group.trial.pages]
-        known += [url for group in groups for url in group.samples + group.unread]
-        crawler = Crawler(
-            name=target.name,
-            config={"appId": app_id, "rateLimit": rate, **({"schedule": when} if when else {})}
-            | config_of(target, blueprint, reach),
-            key=target.key,
-            category=target.category.name,
-            layout=target.category.layout,
-            url_count=target.url_count,
-            sample_urls=[url for url in dict.fromkeys(known) if target.takes(router, url)][:SAMPLE_URLS],
-            tested_here=any(group.trial.pages for group in groups),
-        )
+    for target, reach, crawler in _planned(job, blueprint, reaches, app_id, schedule):
         reads_everything = any(hub == root.then(REST) for hub in reach.hubs for root in blueprint.roots)
         crawlers.append(crawler)
         crawls.append(
@@ -78,6 +66,45 @@ def preview(
     return Preview(
         blueprint_version=blueprint.version, crawlers=crawlers, findings=findings, forecast=forecast
     )
+
+
+def wanted_crawlers(job: Job, blueprint: Blueprint, app_id: str) -> list[Crawler]:
+    """What a build that names no schedule would send, without the checks."""
+    return [crawler for _, _, crawler in _planned(job, blueprint, Reaches(job, blueprint), app_id, None)]
+
+
+def _planned(
+    job: Job, blueprint: Blueprint, reaches: Reaches, app_id: str, schedule: str | None
+) -> Iterator[tuple[Target, Reach, Crawler]]:
+    targets = targets_of(job, blueprint)
+    usual_schedule = terms_for(job, schedule=schedule).schedule
+    own_schedules = {} if schedule else _own_schedules(job, app_id, targets)
+    for place, (target, rate) in enumerate(zip(targets, _shares_of_rate(job.session, targets), strict=True)):
+        reach, router, groups = reaches.of(target), Router(target.routes), target.category.groups
+        when = own_schedules.get(target.key) or schedule_text(usual_schedule, place)
+        known = [page.url for group in groups for page in group.trial.pages]
+        known += [url for group in groups for url in group.samples + group.unread]
+        crawler = Crawler(
+            name=target.name,
+            config={"appId": app_id, "rateLimit": rate, **({"schedule": when} if when else {})}
+            | config_of(target, blueprint, reach),
+            key=target.key,
+            category=target.category.name,
+            layout=target.category.layout,
+            url_count=target.url_count,
+            sample_urls=[url for url in dict.fromkeys(known) if target.takes(router, url)][:SAMPLE_URLS],
+            tested_here=any(group.trial.pages for group in groups),
+        )
+        yield target, reach, crawler
+
+
+def _own_schedules(job: Job, app_id: str, targets: list[Target]) -> dict[str, str | None]:
+    """By key. A dry run names no application, so it goes by the one last built in."""
+    if app_id == APP_ID_PLACEHOLDER and (start := last_start(job)):
+        app_id = start.app_id
+    made = Ledger(job.ports, job.store.ref.tenant, app_id).site(job.session.scope[0].root)
+    made.carry_on_under({target.key: target.name for target in targets})
+    return {key: crawler.own_schedule for key, crawler in made.crawlers.items()}
 
 
 def _shares_of_rate(session: Session, targets: list[Target]) -> list[int]:

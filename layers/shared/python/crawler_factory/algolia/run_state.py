@@ -56,11 +56,11 @@ def state_of(crawler: dict[str, Any]) -> State:
     """Algolia's `running` means only "not paused"."""
     if crawler.get("blocked"):
         return "failed"
-    if not last_start(crawler) and not crawler.get("reindexing"):
-        return "idle"
     if not crawler.get("running"):
         return "paused"
-    return "running" if crawler.get("reindexing") else "done"
+    if crawler.get("reindexing"):
+        return "running"
+    return "done" if last_start(crawler) else "idle"
 
 
 def url_count_of(row: dict[str, Any]) -> UrlCount:

@@ -43,6 +43,8 @@ class Writer:
         assert made.id, "created, if it was not there"
         live = self.api.get(made.id, with_config=True)["config"]
         made.config = made.config.after(crawler.config, live, kept)
+        if made.own_schedule != crawler.config.get("schedule"):
+            made.own_schedule = None
         made.name, made.category, made.session = crawler.name, crawler.category, self.session
         self.ledger.save(self.made)
         return made.id

@@ -10,6 +10,7 @@ from crawler_factory.algolia.building import BuildPlan, BuildResult, last_build,
 from crawler_factory.algolia.editor import editor_source
 from crawler_factory.algolia.mirror import sync
 from crawler_factory.algolia.preview import preview
+from crawler_factory.algolia.standing import Standing, standing_of
 from crawler_factory.api.context import Api
 from crawler_factory.api.errors import answers
 from crawler_factory.api.sessions import IdempotencyKey, Limit
@@ -138,6 +139,15 @@ def _add_building(api: Api) -> None:
         if result := last_build(api.job(session)):
             return result
         raise NotFoundError("This session has not been built.")
+
+    @app.get(
+        f"{ONE}/algolia",
+        summary="Whether Algolia is behind the blueprint, and the crawlers left over",
+        responses=answers(Standing),
+    )
+    def standing(session: str) -> Standing:
+        with api.job(session) as job:
+            return standing_of(job)
 
     @app.post(
         f"{ONE}/crawls", summary="Crawl some pages here, to search them", responses=answers(Operation, 202)

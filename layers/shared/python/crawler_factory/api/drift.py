@@ -3,6 +3,7 @@
 from aws_lambda_powertools.event_handler import Response
 
 from crawler_factory.algolia.building import last_build
+from crawler_factory.algolia.standing import LeftOver, standing_of
 from crawler_factory.api.blueprints import ONE
 from crawler_factory.api.context import Api
 from crawler_factory.api.errors import answers
@@ -34,6 +35,8 @@ class Patched(Model):
     blueprint_version: int
     operation: Operation | None
     """The build that patches the crawlers, if there are any."""
+    left_over: list[LeftOver] = []
+    """The crawlers that still run, though this version no longer has them."""
 
 
 def add_routes(api: Api) -> None:
@@ -44,7 +47,10 @@ def add_routes(api: Api) -> None:
             return Patched(blueprint_version=version, operation=None)
         account_built_in(job, built)
         request = BuildRequest(blueprint_version=version, plan=plan)
-        return Patched(blueprint_version=version, operation=api.operate(job, request))
+        operation = api.operate(job, request)
+        with job:
+            left_over = standing_of(job).left_over
+        return Patched(blueprint_version=version, operation=operation, left_over=left_over)
 
     @app.post(f"{ONE}/rediscoveries", summary="Discover the site again", responses=answers(Rediscovery, 202))
     def rediscover(session: str) -> Response[Rediscovery]:

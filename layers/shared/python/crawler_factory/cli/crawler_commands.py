@@ -87,7 +87,7 @@ def delete(
         str | None, typer.Option(metavar="TEXT", help="What you would be asked to type.")
     ] = None,
     with_indices: Annotated[
-        bool, typer.Option("--with-indices", help="Also the indices that we made.")
+        bool, typer.Option("--with-indices", help="Also our indices that no other crawler writes to.")
     ] = False,
     json: Json = False,
 ) -> None:

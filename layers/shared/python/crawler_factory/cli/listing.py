@@ -3,9 +3,10 @@
 import json
 import sys
 
+from crawler_factory.algolia.attempts import last_start
 from crawler_factory.cli.opening import open_job, open_ports
 from crawler_factory.cli.text import print_json, printable, say
-from crawler_factory.errors import UsageError
+from crawler_factory.errors import CrawlerFactoryError, UsageError
 from crawler_factory.job import Job, Ports
 from crawler_factory.local.ports import TENANT
 from crawler_factory.local.turns import is_running
@@ -22,6 +23,7 @@ def list_sessions(*, as_json: bool) -> None:
             "url": session.url,
             "status": _status(ports, session),
             "job": "rediscover" if session.earlier else session.options.job,
+            "algolia_behind": _is_behind(ports, session),
         }
         | session.model_dump(mode="json", include={"stage", "created_at", "url_count", "error"})
         for session in sessions
@@ -35,6 +37,26 @@ def list_sessions(*, as_json: bool) -> None:
         urls = "" if session.url_count is None else f"{session.url_count:,}"
         started = f"{session.created_at.astimezone():%Y-%m-%d %H:%M}"
         print(f"{session.id:<10}{started:<18}{row['job']:<12}{row['status']:<13}{urls:>11}  {session.url}")
+    for row in rows:
+        if row["algolia_behind"]:
+            name = row["session"]
+            say(f"Algolia is behind the blueprint of {name}. Mend that with: crawler-factory build {name}")
+
+
+def _is_behind(ports: Ports, session: Session) -> bool | None:
+    """None if it cannot be told, as one damaged session must not hide the others."""
+    if not session.blueprint_version:
+        return False
+    try:
+        with Job(ports, TENANT, session.id) as job:
+            if not last_start(job):
+                return False
+            from crawler_factory.algolia.standing import recorded_standing
+
+            return recorded_standing(job).behind
+    except CrawlerFactoryError as error:
+        say(f"Session {session.id} could not be compared with Algolia: {error}")
+        return None
 
 
 def _status(ports: Ports, session: Session) -> str:

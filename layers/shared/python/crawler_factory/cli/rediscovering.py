@@ -5,9 +5,12 @@ from datetime import UTC, datetime
 
 import typer
 
+from crawler_factory.algolia.standing import standing_of
 from crawler_factory.cli.discovering import run_here
 from crawler_factory.cli.exits import Exit
 from crawler_factory.cli.opening import open_job, open_ports
+from crawler_factory.cli.results import algolia_as_json, say_how_algolia_stands
+from crawler_factory.cli.standing import say_left_over
 from crawler_factory.cli.text import gap_lines, print_json, print_json_lines, printable, say
 from crawler_factory.drift import approving
 from crawler_factory.drift.compare import compare
@@ -28,9 +31,10 @@ def look_again(
     with open_job(session) as job:
         comparison = _compared(job, begun or start_fresh(job, rate))
         if as_json:
-            print_json(comparison.shown())
+            print_json(comparison.shown() | algolia_as_json(job))
         else:
             _show(comparison)
+            say_how_algolia_stands(job)
         if comparison.repaired and not as_json:
             if sys.stdin.isatty() and typer.confirm("Apply this repair?", err=True):
                 _patch(job, approving.approve(job, comparison.fresh_session), as_json=False, plan=plan)
@@ -58,14 +62,17 @@ def look_at_those_due(*, as_json: bool, rate: float | None) -> None:
         try:
             with open_job(session) as job:
                 comparison = _compared(job, start_fresh(job, rate))
+                if as_json:
+                    print_json_lines([comparison.shown() | algolia_as_json(job)])
+                else:
+                    _show(comparison)
+                    say_how_algolia_stands(job)
         except CrawlerFactoryError as error:  # One site's trouble must not keep the others waiting.
             say(f"Session {session}: {error}")
             outcome = Exit.FAILED
             continue
-        if as_json:
-            print_json_lines([comparison.shown()])
-        else:
-            _show(comparison)
+        if not comparison.complete and outcome == Exit.DONE:
+            outcome = Exit.INCOMPLETE
     raise typer.Exit(outcome)
 
 
@@ -98,12 +105,16 @@ def _patch(job: Job, version: int, *, as_json: bool, plan: str | None) -> None:
         built = patch_crawlers(job, version, plan)
     except CrawlerFactoryError as error:
         error.add_note(
-            f"The crawlers were not patched. Try again with: crawler-factory build {job.session.id}"
+            "The crawlers were not patched, so Algolia is behind this blueprint. "
+            f"Try again with: crawler-factory build {job.session.id}"
         )
+        say_left_over(job, standing_of(job), may_ask=False)
         raise
     if built:
         say(*(f"  {each.action} {each.name} {', '.join(each.changes)}".rstrip() for each in built.crawlers))
         say(*(f"{finding.level.capitalize()}: {finding.message}" for finding in built.findings))
+    say_how_algolia_stands(job, may_ask=not as_json)
     if as_json:
         shown = built.model_dump(mode="json") if built else None
-        print_json({"session": job.session.id, "blueprint_version": version, "build": shown})
+        result = {"session": job.session.id, "blueprint_version": version, "build": shown}
+        print_json(result | algolia_as_json(job))

@@ -1,5 +1,6 @@
 """Prints a session's blueprint, for a person or for a program."""
 
+from crawler_factory.algolia.attempts import last_start
 from crawler_factory.cli.text import print_json
 from crawler_factory.job import Job
 
@@ -11,8 +12,26 @@ def print_blueprint(job: Job, next_steps: dict[str, str], *, as_json: bool) -> N
 
     summary = summary_of(latest_blueprint(job.store), job.session)
     if as_json:
-        print_json(summary.model_dump(mode="json"))
+        print_json(summary.model_dump(mode="json") | algolia_as_json(job))
     else:
         from crawler_factory.cli.blueprint_view import show_blueprint
 
         show_blueprint(summary, next_steps)
+        say_how_algolia_stands(job)
+
+
+def algolia_as_json(job: Job) -> dict[str, object]:
+    """Empty for a session that was never built, which need not load what a build is made of."""
+    if not last_start(job):
+        return {}
+    from crawler_factory.algolia.standing import standing_of
+
+    return {"algolia": standing_of(job).model_dump(mode="json")}
+
+
+def say_how_algolia_stands(job: Job, *, may_ask: bool = False) -> None:
+    if last_start(job):
+        from crawler_factory.algolia.standing import standing_of
+        from crawler_factory.cli.standing import say_standing
+
+        say_standing(job, standing_of(job), may_ask=may_ask)

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from crawler_factory.algolia.account import Account, NoAccountError, account_of
 from crawler_factory.algolia.building import BuildResult, BuiltCrawler, build, last_build
 from crawler_factory.algolia.control import RunControl
+from crawler_factory.algolia.ledger import Ledger
 from crawler_factory.algolia.plans import SCHEDULE_HOURS
 from crawler_factory.algolia.terms import terms_for
 from crawler_factory.drift.record import Change
@@ -25,9 +26,13 @@ def crawler_changes(job: Job) -> tuple[list[Change], list[Gap]]:
         account = account_of(job.ports, job.store.ref.tenant)
     except NoAccountError:
         return [], [Gap(kind="crawler", reason="The crawlers were not checked: there is no Algolia account.")]
-    gaps, hours = [], SCHEDULE_HOURS[terms_for(job).schedule]
+    gaps, usual_schedule = [], terms_for(job).schedule
+    made = Ledger(job.ports, job.store.ref.tenant, built.app_id).site(job.session.scope[0].root)
+    on_own_schedule = {each.id for each in made.crawlers.values() if each.own_schedule}
     with RunControl(job.ports, job.store.ref.tenant, account) as control:
         for crawler in built.crawlers:
+            # A schedule in Algolia's words is not read, so it is allowed the longest of ours.
+            hours = SCHEDULE_HOURS["monthly" if crawler.id in on_own_schedule else usual_schedule]
             try:
                 changes += _troubles(control, crawler, built.built_at, hours)
             except CrawlerFactoryError as error:

@@ -9,6 +9,7 @@ from crawler_factory.algolia.building import last_build
 from crawler_factory.drift.record import last_comparison
 from crawler_factory.job import Job, Ports
 from crawler_factory.models.base import Model
+from crawler_factory.models.shard import digest
 from crawler_factory.state.documents import Documents
 from crawler_factory.state.store import sessions_of
 
@@ -30,19 +31,23 @@ def claim_next_due(ports: Ports, tenant: str, now: datetime) -> str | None:
         # Each site has its own delay, so that sites added together do not fall due together.
         if now < looked_at + EVERY + timedelta(minutes=crc32(site.encode()) % SPREAD_MINUTES):
             continue
+        # The first release kept a row under the bare host, for whichever of its sub-trees it took.
         if starts.change(
-            site, lambda old: None if old.at and now < old.at + EVERY else _Start(at=now), _Start()
+            digest(site), lambda old: None if old.at and now < old.at + EVERY else _Start(at=now), _Start()
         ):
             return job.session.id
     return None
 
 
 def _watched(ports: Ports, tenant: str) -> dict[str, Job]:
-    """For each site, the newest session that was built, or else the newest with a blueprint."""
+    """For each site, the newest session that was built, or else the newest with a blueprint.
+
+    A sub-tree is a site of its own, as it has crawlers of its own.
+    """
     jobs = [
         Job(ports, tenant, session.id)
         for session in sessions_of(ports.table, tenant).all()
         if session.blueprint_version and session.stage == "done" and not session.earlier
     ]
     jobs.sort(key=lambda job: (last_build(job) is not None, job.session.created_at))
-    return {site_name(job.session.scope[0].origin): job for job in jobs}
+    return {site_name(job.session.scope[0].root): job for job in jobs}
