@@ -14,6 +14,7 @@ from crawler_factory.algolia.account import VARIABLES
 from crawler_factory.algolia.crawler_api import CrawlerApi
 from crawler_factory.algolia.snippet import snippet_of
 from crawler_factory.stand_in.server import Fault, StandIn
+from tests.built_shop import PRODUCTS, RECIPES, built_shop
 from tests.shop import shop
 from tests.sites import Reply
 
@@ -329,6 +330,47 @@ def test_a_new_section_is_found_approved_and_rolled_back(cli, serve, open_dashbo
     expect(screen.page.get_by_role("button", name="Check for changes")).to_be_enabled()
     expect(screen.page.get_by_text("Roll the repair back")).to_have_count(0)
     assert not covers_the_news()
+
+
+def test_a_failed_patch_outlasts_a_reload_and_a_rollback_offers_to_stop_its_crawler(cli, open_dashboard):
+    with built_shop(cli) as built:
+        built.add_recipes()
+        cli("rediscover", built.session)
+        screen = open_dashboard()
+        review = f"{screen.origin}/?session={built.session}"
+        screen.page.goto(review)
+        built.algolia.faults = [Fault("GET /api/1/domains", 400)]
+        screen.click("Approve the repair and patch the crawlers")
+        screen.shows("The last build failed")
+        screen.page.goto(screen.origin)
+        screen.shows("Algolia is behind")
+        screen.click(PRODUCTS, "link")
+        screen.shows("Algolia is behind this blueprint.")
+        screen.page.goto(review)
+        screen.is_accessible(f"To create: {RECIPES}.")
+        screen.click("Update the crawlers")
+        screen.is_accessible("No crawl starts.")
+        screen.click("Update the crawlers")
+        expect(screen.page.get_by_text("Algolia is behind")).to_have_count(0)
+        recipes = built.crawlers[RECIPES]
+
+        screen.click("Roll the repair back")
+        screen.is_accessible(f"The crawler {RECIPES} is no longer in the blueprint, but it still runs.")
+        expect(screen.page.get_by_role("button", name=f"Pause {RECIPES}")).to_be_in_viewport()
+        screen.click(f"Pause {RECIPES}")
+        expect(screen.page.get_by_text("no longer in the blueprint")).to_have_count(0)
+        assert not recipes.state["running"]
+
+        # It has never crawled, and can still be resumed.
+        screen.page.goto(screen.origin)
+        screen.choose(RECIPES, "Resume")
+        screen.shows("Resumed")
+        screen.page.goto(review)
+        screen.click(f"Delete {RECIPES}")
+        screen.fill(f"Type {RECIPES} to confirm", RECIPES)
+        screen.click("Delete")
+        screen.shows("Deleted.")
+        assert RECIPES not in built.crawlers
 
 
 def test_signing_in_keeps_the_screen_and_sends_the_token_until_signing_out(open_dashboard):

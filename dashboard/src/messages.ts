@@ -117,7 +117,7 @@ export const m = {
     stop: "Indexed records are kept. Algolia has no stop, so the crawler is paused until you crawl or resume.",
     recrawl: "Every page is crawled again, and a blocked crawl is discarded.",
     "retry-failed":
-      "Algolia does not list failed URLs, so each crawler that has any is crawled again in full.",
+      "Algolia does not list failed URLs, so each crawler that has any is crawled again in full, unless it is paused.",
     delete: "This cannot be undone. The index and its records are kept.",
     typeToConfirm: (text: string) => `Type ${text} to confirm`,
   },
@@ -173,6 +173,20 @@ export const m = {
     repair: "The repair",
     approve: "Approve the repair and patch the crawlers",
     rollBack: "Roll the repair back",
+  },
+  standing: {
+    behind: "Algolia is behind this blueprint.",
+    pill: "Algolia is behind",
+    outdated: (action: "create" | "update", names: string[]) => `To ${action}: ${names.join(", ")}.`,
+    unfinished: "The last build has not finished.",
+    failed: (reason: string) => `The last build failed: ${reason}`,
+    update: "Update the crawlers",
+    updating: "Updating…",
+    confirm: "The crawlers and their index settings are written as the blueprint has them. No crawl starts.",
+    checks: "See the checks",
+    leftOver: (name: string, isKnown: boolean) =>
+      `The crawler ${name} is no longer in the blueprint, but it ${isKnown ? "still runs" : "may still run"}.`,
+    actOn: (action: string, name: string) => `${action} ${name}`,
   },
   review: {
     live: (site: string) => `${site} · Discovering content`,
@@ -317,7 +331,8 @@ export const m = {
     atAlgolia: ["Suggestions", "Data Analysis", "Indices", "External Data"],
     outcomes: { done: "Crawled", skipped: "Skipped", failed: "Failed" },
     lastCrawl: "Last complete crawl",
-    scheduleHint: "In Algolia's words, such as: every 1 day at 3:00 am",
+    scheduleHint:
+      "In Algolia's words, such as: every 1 day at 3:00 am. It holds until a build names another.",
     settingsShown: {
       rateLimit: "Requests a second",
       maxUrls: "Most URLs",

@@ -27,6 +27,14 @@ export const useBlueprint = (session: string) =>
     queryFn: () => answer(api.GET("/api/sessions/{session}/blueprint", inSession(session))),
   });
 
+/** Asked again whenever the blueprint's version changes. */
+export const useStanding = (session: string, version: number) =>
+  useQuery({
+    enabled: version > 0,
+    queryKey: ["crawlers", "standing", session, version],
+    queryFn: () => answer(api.GET("/api/sessions/{session}/algolia", inSession(session))),
+  });
+
 export const useStart = () =>
   useMutation({
     mutationFn: (body: Schemas["NewSession"]) => answer(api.POST("/api/sessions", { body })),

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { answer, api } from "../api/client";
 import { m, number } from "../messages";
 import { Link, Pill, Table, type Tone } from "../ui/parts";
+import { Behind } from "./Standing";
 
 const TONES: Partial<Record<keyof typeof m.sessions.status, Tone>> = {
   discovering: "info",
@@ -24,13 +25,14 @@ export function Sessions() {
       <section>
         <h2>{m.sessions.title}</h2>
         <Table columns={Object.values(m.sessions.columns)}>
-          {sessions.map(({ session, url, status, url_count, created_at }) => (
+          {sessions.map(({ session, url, status, url_count, created_at, blueprint_version }) => (
             <tr key={session}>
               <td>
                 <Link to={{ session }}>{url}</Link>
               </td>
               <td>
-                <Pill tone={TONES[status]}>{m.sessions.status[status]}</Pill>
+                <Pill tone={TONES[status]}>{m.sessions.status[status]}</Pill>{" "}
+                <Behind session={session} version={blueprint_version} />
               </td>
               <td>{url_count !== null && number(url_count)}</td>
               <td>{m.common.when(created_at)}</td>

@@ -4,6 +4,7 @@ import { answer, api, inSession, Problem, type Schemas } from "../api/client";
 import type { Blueprint } from "../api/queries";
 import { Connect } from "../crawlers/Connect";
 import { useRunControl } from "../crawlers/runControl";
+import { Standing } from "../crawlers/Standing";
 import { m, number } from "../messages";
 import { go } from "../route";
 import { Code } from "../ui/Code";
@@ -21,10 +22,12 @@ export function Built({ blueprint }: { blueprint: Blueprint }) {
   });
   if (built.error instanceof Problem && built.error.kind === "not_found")
     return <Downloads blueprint={blueprint} />;
-  return <Loaded query={built}>{(result) => <Summary result={result} />}</Loaded>;
+  return <Loaded query={built}>{(result) => <Summary blueprint={blueprint} result={result} />}</Loaded>;
 }
 
-function Summary({ result: { crawlers, findings, snippet } }: { result: Schemas["BuildResult"] }) {
+type SummaryProps = { blueprint: Blueprint; result: Schemas["BuildResult"] };
+
+function Summary({ blueprint, result: { crawlers, findings, snippet } }: SummaryProps) {
   const client = useQueryClient();
   const toList = () => client.invalidateQueries({ queryKey: ["crawlers"] }).then(() => go({}));
   const control = useRunControl("built", toList);
@@ -42,6 +45,7 @@ function Summary({ result: { crawlers, findings, snippet } }: { result: Schemas[
   return (
     <Step foot={foot}>
       <Empty title={words.title(crawlers.length)} body={words.intro} />
+      <Standing session={blueprint.session} version={blueprint.version} />
       {control.view}
       <Table columns={Object.values(words.columns)}>
         {crawlers.map(({ id, name, url_count, proofs }) => {

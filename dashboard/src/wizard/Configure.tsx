@@ -1,6 +1,6 @@
 // Step 3: each category's index, fields and test, then what a build would do.
 import * as Tabs from "@radix-ui/react-tabs";
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { answer, api, inSession, track } from "../api/client";
 import { type Blueprint, finished, useAccount, useEdit } from "../api/queries";
@@ -26,6 +26,7 @@ export function Configure({ blueprint, route }: { blueprint: Blueprint; route: R
   const checks = useChecks(blueprint, options, isConnected);
   const isBlocked = checks.data?.findings.some(({ level }) => level === "blocker");
   const edit = useEdit(session);
+  const client = useQueryClient();
   const toLastStep = () => go({ session, step: "build" });
   const build = useMutation({
     mutationFn: () => {
@@ -37,6 +38,7 @@ export function Configure({ blueprint, route }: { blueprint: Blueprint; route: R
       );
     },
     onSuccess: toLastStep,
+    onSettled: () => client.invalidateQueries({ queryKey: ["crawlers"] }),
   });
   const foot = (
     <>

@@ -1,5 +1,6 @@
 // What has changed on the site since the blueprint was made, and the repair to approve.
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useRef } from "react";
 import { answer, api, inSession, Problem, type Schemas } from "../api/client";
 import { type Blueprint, discovered, finished } from "../api/queries";
 import { m } from "../messages";
@@ -8,6 +9,7 @@ import { Banner, Failure } from "../ui/parts";
 
 export function Drift({ blueprint: { session, version } }: { blueprint: Blueprint }) {
   const client = useQueryClient();
+  const panel = useRef<HTMLDetailsElement>(null);
   const where = inSession(session);
   const { data: report, error } = useQuery({
     queryKey: ["drift", session],
@@ -21,7 +23,9 @@ export function Drift({ blueprint: { session, version } }: { blueprint: Blueprin
     mutationFn: (task: () => Promise<void>) => task(),
     onSettled: () =>
       Promise.all(
-        ["drift", "blueprint"].map((name) => client.invalidateQueries({ queryKey: [name, session] })),
+        [["drift", session], ["blueprint", session], ["crawlers"]].map((queryKey) =>
+          client.invalidateQueries({ queryKey }),
+        ),
       ),
   });
 
@@ -31,8 +35,10 @@ export function Drift({ blueprint: { session, version } }: { blueprint: Blueprin
     const body = { kind: "compare", fresh_session } as const;
     await finished(session, answer(api.POST("/api/sessions/{session}/comparisons", { ...where, body })));
   }
-  async function patched({ operation }: Schemas["Patched"]) {
+  async function patched({ operation, left_over }: Schemas["Patched"]) {
     if (operation) await finished(session, Promise.resolve(operation));
+    // The offer to pause or delete them is at the top of the step.
+    if (left_over?.length) panel.current?.parentElement?.scrollTo({ top: 0 });
   }
   const approve = (fresh_session: string) => () =>
     answer(api.POST("/api/sessions/{session}/drift/approve", { ...where, body: { fresh_session } })).then(
@@ -44,7 +50,7 @@ export function Drift({ blueprint: { session, version } }: { blueprint: Blueprin
   const words = m.drift;
   const repair = report?.repair ?? [];
   return (
-    <details open={Boolean(report?.changes.length)}>
+    <details ref={panel} open={Boolean(report?.changes.length)}>
       <summary>{words.title}</summary>
       <Failure error={work.error ?? error} />
       {report && (

@@ -2,6 +2,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { answer, api, inSession } from "../api/client";
 import { type Blueprint, type Edit, type Session, useEdit, useSteer } from "../api/queries";
+import { Standing } from "../crawlers/Standing";
 import { m } from "../messages";
 import { go } from "../route";
 import { download } from "../ui/download";
@@ -39,6 +40,7 @@ export function Review({ session, blueprint }: { session: Session; blueprint: Bl
   return (
     <Step title={m.review.title(siteOf(blueprint.site))} foot={foot}>
       <Figures session={session} categories={categories.length} />
+      <Standing session={blueprint.session} version={blueprint.version} />
       {blueprint.paused && (
         <Banner tone="warn">
           <span>{m.review.paused}</span>

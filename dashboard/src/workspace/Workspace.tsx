@@ -1,7 +1,9 @@
 // One crawler: its run controls, and its pages.
 import { useQuery } from "@tanstack/react-query";
 import { answer, api, ofCrawler } from "../api/client";
+import { useSession } from "../api/queries";
 import { actionsFor, StatePill, useRunControl } from "../crawlers/runControl";
+import { Standing } from "../crawlers/Standing";
 import { m } from "../messages";
 import { ALGOLIA_CRAWLERS, go } from "../route";
 import { Menu } from "../ui/Menu";
@@ -17,6 +19,11 @@ const SECTIONS = {
 };
 const PAGES = { ...SECTIONS.setup, ...SECTIONS.status, ...SECTIONS.configuration };
 const keysOf = <T extends object>(record: T) => Object.keys(record) as (keyof T)[];
+
+function StandingOf({ session }: { session: string }) {
+  const version = useSession(session).data?.blueprint_version ?? 0;
+  return <Standing session={session} version={version} />;
+}
 
 export function Workspace({ id, page }: { id: string; page?: string }) {
   const words = m.workspace;
@@ -49,6 +56,7 @@ export function Workspace({ id, page }: { id: string; page?: string }) {
                 />
               </div>
               {crawler.problem && <Banner tone="bad">{crawler.problem}</Banner>}
+              {crawler.session && <StandingOf session={crawler.session} />}
               {control.view}
               <div className="two-columns">
                 <nav className="rail" aria-label={words.navigation}>
