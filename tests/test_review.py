@@ -11,7 +11,7 @@ from crawler_factory.errors import ConflictError, UsageError
 from crawler_factory.merge.grouping import Grouping
 from crawler_factory.models.pattern import ANY, NUMBER, REST, Pattern
 from crawler_factory.review.apply import apply
-from crawler_factory.review.edits import STORED_EDIT
+from crawler_factory.review.edits import EDIT
 from crawler_factory.state.blueprints import latest_blueprint
 from tests.shop import crawlers_taking, shop
 from tests.sites import index, page, urlset
@@ -23,7 +23,7 @@ class Reviewing:
         self.job = cli.job(self.session)
 
     def __call__(self, kind, made_on=None, **fields):
-        return apply(self.job, STORED_EDIT.validate_python({"kind": kind, **fields}), made_on)[0]
+        return apply(self.job, EDIT.validate_python({"kind": kind, **fields}), made_on)[0]
 
     def indices_of(self, *paths):
         crawlers = [crawler.model_dump() for crawler in preview(self.job).crawlers]

@@ -24,6 +24,7 @@ from crawler_factory.state.audit import Deed, Trail
 from crawler_factory.state.ports import Blobs, Presence, Table
 from crawler_factory.state.secrets import Secrets
 from crawler_factory.state.store import TENANTS, SessionStore, sessions_of
+from crawler_factory.state.versions import caught_up_session
 
 if TYPE_CHECKING:
     from crawler_factory.fetching.fetcher import Fetcher
@@ -54,7 +55,7 @@ class Job:
             ) from None
         self.ports = ports
         self.store = SessionStore(ports.table, ports.blobs, ref)
-        self.session = self.store.session()
+        self.session = caught_up_session(self.store)
         self._fetcher: Fetcher | None = None
         self._fetcher_lock = threading.Lock()
 

@@ -9,14 +9,13 @@ from crawler_factory.algolia import mirror
 from crawler_factory.aws.handover import is_handed_over, until_a_browser_is_needed
 from crawler_factory.aws.invocation import Payload, Stopped, deadline_of, job_of, logger
 from crawler_factory.aws.turns import Step, Task, Turn
-from crawler_factory.classify.assembling import write_blueprint
 from crawler_factory.classify.judging import classify_section
 from crawler_factory.classify.learning import learn_group, plan_groups
 from crawler_factory.classify.sections import plan_sections
 from crawler_factory.deadline import Deadline
 from crawler_factory.job import Job
 from crawler_factory.merge.steps import finish_merge, merge_partition, plan_merge
-from crawler_factory.review.apply import carry_edits_over
+from crawler_factory.review.discovered import write_blueprint
 from crawler_factory.webhooks import announce_blueprint
 
 TASKS_A_TURN = 100
@@ -45,7 +44,6 @@ def _wrap_up(job: Job, turn: Turn, _deadline: Deadline) -> Turn:
     """Also a step of its own, for the retry of a turn that died just after writing the blueprint."""
     job.session = job.store.session()
     if job.session.stage == "done":
-        carry_edits_over(job)
         announce_blueprint(job)
         if problem := mirror.sync(job.ports, turn.tenant).problem:
             logger.warning(problem)

@@ -1,13 +1,10 @@
 """The last step of a discovery: puts the groups, routes and gaps together as the blueprint."""
 
-from contextlib import suppress
-
 from crawler_factory.addresses.languages import is_version
 from crawler_factory.blueprint import Blueprint, Category, Group
 from crawler_factory.classify.learning import Drafts
 from crawler_factory.classify.naming import index_name
 from crawler_factory.content_types import content_type_named
-from crawler_factory.errors import ConflictError
 from crawler_factory.fetching.reservations import IN_A_PAGE
 from crawler_factory.job import Job
 from crawler_factory.merge.grouping import Grouping
@@ -16,15 +13,13 @@ from crawler_factory.models.gap import Gap, fold_gaps
 from crawler_factory.models.pattern import Pattern, names_in
 from crawler_factory.models.session import Area
 from crawler_factory.routing.check import check_globs
-from crawler_factory.state.blueprints import latest_version, save_blueprint
 from crawler_factory.walk.families import families_of
 
 MAX_SITEMAPS = 9999
 
 
-def write_blueprint(job: Job) -> None:
-    if job.session.stage != "learn":
-        return
+def assemble(job: Job) -> Blueprint:
+    """As it was found, with none of a person's decisions."""
     session, inventory = job.session, Inventory.of(job)
     drafts = job.store.must_load(f"{job.results}/drafts", Drafts)
     grouping = Grouping.of(job)
@@ -33,12 +28,11 @@ def write_blueprint(job: Job) -> None:
     ]
     assert session.preflight, "set by the probe"
     lifted = [code.lower() for tree in grouping.trees for code in tree.languages]
-    latest = latest_version(job.store)
     home = job.pages.saved(session.home or session.url)
     reservations = list(dict.fromkeys(session.reservations + [IN_A_PAGE for g in groups if g.tdm_reserved]))
     blueprint = Blueprint(
         session=session.id,
-        version=latest.version if latest else 0,
+        version=0,
         site=session.scope[0].root + "/",
         site_type=session.preflight.site_type,
         languages=sorted({*session.preflight.languages, *lifted}),
@@ -59,11 +53,7 @@ def write_blueprint(job: Job) -> None:
     blueprint.gaps = fold_gaps(
         [*inventory.gaps, *drafts.gaps, *_failed_trials(blueprint), *check_globs(blueprint)]
     )
-    if not latest or latest.round < session.round:
-        with suppress(ConflictError):  # This step was run twice at once.
-            save_blueprint(job.store, blueprint, "Discovered")
-    status = "paused" if inventory.paused else "ready"
-    job.update("learn", stage="done", status=status, reservations=reservations)
+    return blueprint
 
 
 def _version_folders(grouping: Grouping) -> dict[str, list[Pattern]]:

@@ -118,10 +118,17 @@ def field(
     off: Annotated[bool, typer.Option("--off", help="Leave the field out.")] = False,
     selector: Annotated[str | None, typer.Option(metavar="CSS", help="Read it from this element.")] = None,
     attribute: Annotated[str | None, typer.Option(metavar="NAME", help="From this attribute of it.")] = None,
+    restore: Annotated[bool, typer.Option("--restore", help="Go back to how it was learnt.")] = False,
 ) -> None:
     """Switch a field on or off, or add one by selector."""
     context.obj.edit(
-        "field", category=category, name=name, on=not off, selector=selector, attribute=attribute
+        "field",
+        category=category,
+        name=name,
+        on=not off,
+        selector=selector,
+        attribute=attribute,
+        restore=restore,
     )
 
 

@@ -15,7 +15,8 @@ from crawler_factory.errors import UsageError
 from crawler_factory.job import Job
 from crawler_factory.review.apply import apply
 from crawler_factory.review.edits import EDIT, Edit, Replace
-from crawler_factory.state.blueprints import latest_blueprint, versions
+from crawler_factory.state.blueprints import latest_blueprint
+from crawler_factory.state.versions import versions
 from crawler_factory.wording import counted
 
 
@@ -53,7 +54,9 @@ class Review:
     def history(self) -> None:
         history = list(versions(open_job(self.session).store).all())
         if self.as_json:
-            return print_json([each.model_dump(mode="json", exclude={"blob"}) for each in history])
+            return print_json(
+                [each.model_dump(mode="json", exclude={"blob", "url_count", "repairs"}) for each in history]
+            )
         for each in history:
             print(f"{each.version:>4}  {each.at.astimezone():%Y-%m-%d %H:%M}  {printable(each.change)}")
 

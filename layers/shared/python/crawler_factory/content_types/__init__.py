@@ -1,7 +1,7 @@
 """The kinds of content that a site can have. They are data: the TOML files here, then the user's own."""
 
 import tomllib
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
 from typing import Any
 
@@ -39,15 +39,36 @@ def content_type_named(name: str) -> ContentType:
     return known[name]
 
 
+def users_record_table(name: str) -> dict[str, Any]:
+    """What the user's own file says about a type's records and index. An extractor keeps a copy."""
+    content_types()  # Says what is wrong with the file, if anything is.
+    users_file = Settings.from_environment().content_types
+    return dict(_read(users_file).get(name, {}).get("record", {})) if users_file else {}
+
+
+def record_shape(name: str, record_table: dict[str, Any]) -> RecordShape:
+    """The built-in shape with a user's table over it, whatever file the settings name now."""
+    built_in = _built_in_tables().get(name, {}).get("record", {})
+    return RecordShape.model_validate(_overlay(built_in, record_table))
+
+
 @cache
 def _load(users_file: Path | None) -> dict[str, ContentType]:
-    tables: dict[str, Any] = {}
     try:
-        for path in [*BUILT_IN, users_file] if users_file else BUILT_IN:
-            tables = _overlay(tables, tomllib.loads(path.read_text("utf-8-sig")))
+        tables = _overlay(_built_in_tables(), _read(users_file) if users_file else {})
         return {name: _validate(name, table) for name, table in tables.items()}
     except (OSError, ValueError) as error:
         raise UsageError(f"Cannot use the content types in {users_file}: {error}") from None
+
+
+@cache
+def _built_in_tables() -> dict[str, Any]:
+    return reduce(_overlay, map(_read, BUILT_IN))
+
+
+@cache
+def _read(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text("utf-8-sig"))
 
 
 def _validate(name: str, table: object) -> ContentType:

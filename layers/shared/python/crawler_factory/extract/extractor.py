@@ -1,7 +1,10 @@
 """An extractor: a plan, and the JavaScript made from it."""
 
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
+
+from pydantic import model_validator
 
 from crawler_factory.content_types.records import FieldType, RecordField, Source
 from crawler_factory.errors import UsageError
@@ -19,17 +22,36 @@ RESERVED_BY_DOCSEARCH = {"type", "hierarchy", "weight", "anchor", "url_without_a
 class Extractor(Model):
     content_type: str
     plan: Plan
-    source: str
-    """The `recordExtractor` function that Algolia gets."""
+    hand_written: str | None = None
+    """A person's own JavaScript, which is run in place of the plan's."""
+    record_table: dict[str, Any] | None = None
+    """What the user's content types said of its records when it was learnt. Format 1 did not keep this."""
 
+    @model_validator(mode="before")
     @classmethod
-    def from_plan(cls, plan: Plan, content_type: str) -> "Extractor":
-        return cls(content_type=content_type, plan=plan, source=render(plan))
+    def _read_format_1(cls, stored: Any) -> Any:
+        """Format 1 held the JavaScript, and did not say who had written it."""
+        if not isinstance(stored, dict) or not isinstance(source := stored.get("source"), str):
+            return stored
+        from crawler_factory.extract.format_1 import was_generated
+
+        fields = {name: value for name, value in stored.items() if name != "source"}
+        if not was_generated(source, Plan.model_validate(stored.get("plan"))):
+            fields["hand_written"] = source
+        return fields
+
+    @property
+    def source(self) -> str:
+        """The `recordExtractor` function that Algolia gets."""
+        return self.hand_written or _rendered(self.plan.model_dump_json())
+
+    @source.setter
+    def source(self, code: str) -> None:
+        self.hand_written = code
 
     @property
     def is_edited(self) -> bool:
-        """Whether `source` is no longer what the plan gives."""
-        return self.source.strip() != render(self.plan).strip()
+        return self.hand_written is not None
 
     def run(self, page: "Page") -> list[dict[str, Any]]:
         """The page's records, from running `source` in the sandbox. Raises ExtractorError."""
@@ -61,4 +83,11 @@ class Extractor(Model):
         return self.with_fields(self.plan.fields | {name: field})
 
     def with_fields(self, fields: dict[str, RecordField]) -> "Extractor":
-        return self.from_plan(self.plan.model_copy(update={"fields": fields}), self.content_type)
+        plan = self.plan.model_copy(update={"fields": fields})
+        return self.model_copy(update={"plan": plan, "hand_written": None})
+
+
+@lru_cache(256)
+def _rendered(plan_json: str) -> str:
+    """Generated code is never stored, so that every extractor gets the fixes of a later release."""
+    return render(Plan.model_validate_json(plan_json))

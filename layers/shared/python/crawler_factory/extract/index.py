@@ -4,14 +4,17 @@ import re
 from copy import deepcopy
 from typing import Any
 
-from crawler_factory.content_types import content_type_named
+from crawler_factory.content_types import content_type_named, record_shape
 from crawler_factory.content_types.records import common_fields
 from crawler_factory.extract.extractor import Extractor
 from crawler_factory.extract.plan import timestamp_of
 
 
 def index_settings(extractor: Extractor) -> dict[str, Any]:
-    shape = content_type_named(extractor.content_type).record
+    if extractor.record_table is None:
+        shape = content_type_named(extractor.content_type).record
+    else:
+        shape = record_shape(extractor.content_type, extractor.record_table)
     plan = extractor.plan
     usual = {*common_fields(), *shape.fields}
     absent = {*usual, *map(timestamp_of, usual)} - plan.attributes()

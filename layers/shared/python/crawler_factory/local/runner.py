@@ -61,10 +61,6 @@ def run(job: Job, watcher: Watcher, *, resume: bool = True) -> None:
         try:
             if job.session.status == "discovering":
                 _run_stages(job, watcher)
-            if job.session.stage == "done" and job.session.round > 1 and job.session.blueprint_version:
-                from crawler_factory.review.apply import carry_edits_over
-
-                carry_edits_over(job)
             announce_blueprint(job)
         except _Cancelled:
             job.session = job.store.session()
@@ -132,10 +128,10 @@ def _walk(job: Job, workers: Workers, bar: Bar) -> None:
 
 def _classify_and_learn(job: Job, watcher: Watcher) -> None:
     # Imported here, so that `map` does not load the classifier.
-    from crawler_factory.classify.assembling import write_blueprint
     from crawler_factory.classify.judging import classify_section
     from crawler_factory.classify.learning import learn_group, plan_groups
     from crawler_factory.classify.sections import plan_sections
+    from crawler_factory.review.discovered import write_blueprint
 
     threads = ThreadPoolExecutor(AT_ONCE)
     try:

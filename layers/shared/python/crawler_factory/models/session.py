@@ -80,7 +80,7 @@ class Preflight(Model):
 
 
 class Session(Model):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     """The version of this record and of everything stored under the session."""
     id: str
     url: str

@@ -1,1 +1,1 @@
-"""Review: a person's changes to a blueprint. The command line and the API both come through `apply`."""
+"""Review. An edit changes the decisions, and `resolve` makes a blueprint of them and the findings."""

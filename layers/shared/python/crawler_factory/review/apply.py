@@ -1,82 +1,74 @@
 """Applies an edit, and stores the result as a new version of the blueprint."""
 
-from crawler_factory.blueprint import Blueprint
-from crawler_factory.errors import ConflictError, CrawlerFactoryError
+from crawler_factory.blueprint import Blueprint, Decisions, Findings
+from crawler_factory.errors import ConflictError, UsageError
 from crawler_factory.job import Job
-from crawler_factory.models.gap import Gap
-from crawler_factory.review import labels
-from crawler_factory.review.edits import (
-    STORED_EDIT,
-    Approve,
-    Choose,
-    Edit,
-    Merge,
-    NameIndex,
-    Rename,
-    Replace,
-    Retest,
-    Retype,
-    Select,
-    SetExtractor,
-    SetField,
-    Split,
-)
-from crawler_factory.state.blueprints import Stored, latest_blueprint, save_blueprint, stale, versions
-
-CARRIED_OVER = "Carried the earlier edits over"
+from crawler_factory.review import category_edits, edits, field_edits
+from crawler_factory.review.edits import Edit, Replace
+from crawler_factory.review.importing import take_from_import
+from crawler_factory.review.parts import findings_and_decisions
+from crawler_factory.review.resolve import resolve
+from crawler_factory.review.trials import try_on_live_pages
+from crawler_factory.state.blueprints import latest_blueprint, save_blueprint, stale
 
 
 def apply(job: Job, edit: Edit | Replace, made_on: int | None) -> tuple[Blueprint, str]:
     """The new blueprint, and the change in words. `made_on` is the version that the person was looking at."""
-    blueprint = latest_blueprint(job.store)
+    before = latest_blueprint(job.store)
     if job.store.session().stage != "done":
         raise ConflictError("The session is being discovered further. Edit its blueprint when that is done.")
-    if made_on not in (None, blueprint.version):
+    if made_on not in (None, before.version):
         raise stale(made_on or 0)
-    change = _change(job, blueprint, edit)
-    save_blueprint(job.store, blueprint, change, edit.model_dump(mode="json"))
-    job.audit("approved" if isinstance(edit, Approve) else "edited", f"Version {blueprint.version}: {change}")
+    blueprint, change = edited(job, before, edit)
+    save_blueprint(job.store, blueprint, change)
+    is_approval = isinstance(edit, edits.Approve)
+    job.audit("approved" if is_approval else "edited", f"Version {blueprint.version}: {change}")
     return blueprint, change
 
 
-def carry_edits_over(job: Job) -> None:
-    """A walk that was taken further gives a fresh blueprint. Make the person's edits again, on that."""
-    history = list(versions(job.store).all())
-    if len(history) < 2 or history[-1].round == history[-2].round:
-        return
-    edits = [(each, edit) for each in history if (edit := job.store.must_load(each.blob, Stored).edit)]
-    blueprint = latest_blueprint(job.store)
-    for version, edit in edits:
-        attempt = blueprint.model_copy(deep=True)
-        try:
-            _change(job, attempt, STORED_EDIT.validate_python(edit))
-            blueprint = attempt
-        except CrawlerFactoryError as error:
-            reason = f"The edit of version {version.version} ({version.change}) no longer applies. {error}"
-            blueprint.gaps.append(Gap(kind="edit", reason=reason))
-    if edits:
-        save_blueprint(job.store, blueprint, CARRIED_OVER)
+def edited(job: Job, before: Blueprint, edit: Edit | Replace) -> tuple[Blueprint, str]:
+    """What the edit would make of the blueprint. No version is stored."""
+    findings, decisions = findings_and_decisions(job, before)
+    change = _decide(job, findings, decisions, before, edit)
+    blueprint = resolve(job, findings, decisions, before)
+    if isinstance(edit, edits.Retest):
+        try_on_live_pages(job, blueprint, blueprint.category(edit.category), edit.urls)
+    elif isinstance(edit, edits.Split):
+        _check_split(before, blueprint, edit)
+    elif isinstance(edit, edits.Retype | edits.Merge):
+        for gap in blueprint.gaps:
+            if gap.kind == "edit" and gap not in before.gaps:
+                raise UsageError(gap.reason)
+    return blueprint, change
 
 
-def _change(job: Job, blueprint: Blueprint, edit: Edit | Replace) -> str:
-    if isinstance(edit, Select | Approve | Rename | NameIndex):
-        return labels.label(blueprint, edit)
-    if isinstance(edit, Choose):
-        return labels.choose(blueprint, edit)
-    from crawler_factory.review import categories, extractors, files  # Late, so that the others are quick.
-
+def _decide(
+    job: Job, findings: Findings, decisions: Decisions, before: Blueprint, edit: Edit | Replace
+) -> str:
     match edit:
-        case Merge():
-            return categories.merge(job, blueprint, edit)
-        case Split():
-            return categories.split(job, blueprint, edit)
-        case Retype():
-            return extractors.retype(job, blueprint, edit)
-        case SetField():
-            return extractors.set_field(job, blueprint, edit)
-        case SetExtractor():
-            return extractors.set_source(job, blueprint, edit)
-        case Retest():
-            return extractors.retest(job, blueprint, edit)
+        case edits.Select() | edits.Approve() | edits.Rename() | edits.NameIndex():
+            return category_edits.label(decisions, before, edit)
+        case edits.Retype():
+            return category_edits.retype(decisions, before, edit)
+        case edits.Merge():
+            return category_edits.merge(decisions, before, edit)
+        case edits.Split():
+            return category_edits.split(findings, decisions, before, edit, job.session.scope[0])
+        case edits.Choose():
+            return category_edits.choose(decisions, before, edit)
+        case edits.SetField():
+            return field_edits.set_field(findings, decisions, before, edit)
+        case edits.SetExtractor():
+            return field_edits.set_code(decisions, before, edit)
+        case edits.Retest():
+            return f"Tested {before.category(edit.category).name} again"
         case Replace():
-            return files.replace(job, blueprint, edit.blueprint)
+            return take_from_import(job, findings, decisions, before, edit.blueprint)
+
+
+def _check_split(before: Blueprint, after: Blueprint, edit: edits.Split) -> None:
+    source = before.category(edit.category)
+    if all(before.with_key(category.key) for category in after.categories):
+        raise UsageError(f"{source.name} has no pages under {edit.path}.")
+    if not (rest := after.with_key(source.key)) or not rest.url_count:
+        raise UsageError(f"All of {source.name} is under {edit.path}. Rename it instead.")

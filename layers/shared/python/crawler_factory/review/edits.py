@@ -75,6 +75,8 @@ class SetField(Model):
     on: bool = True
     selector: Annotated[str, Field(max_length=1000)] | None = None
     attribute: Name | None = None
+    restore: bool = False
+    """Goes back to the field as it was learnt. One that a person added is removed."""
 
 
 class SetExtractor(Model):
@@ -116,4 +118,3 @@ Edit = Annotated[
     Field(discriminator="kind"),
 ]
 EDIT: TypeAdapter[Edit] = TypeAdapter(Edit, config=ConfigDict(defer_build=True))
-STORED_EDIT: TypeAdapter[Edit | Replace] = TypeAdapter(Edit | Replace, config=ConfigDict(defer_build=True))

@@ -2,36 +2,46 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
-from crawler_factory.blueprint import INDEX_NAME, Blueprint
-from crawler_factory.content_types import content_type_named
+from crawler_factory.blueprint import Blueprint
 from crawler_factory.errors import UsageError
-from crawler_factory.job import Job
-from crawler_factory.review.extractors import tidy_source, try_again
+from crawler_factory.extract.extractor import Extractor
+from crawler_factory.models.shard import digest
+from crawler_factory.review.field_edits import tidy_source
 
 MAIN = "blueprint.json"
 
 
 def as_files(blueprint: Blueprint) -> dict[str, str]:
     """By relative path. The same blueprint always gives the same text."""
-    document, files = blueprint.model_dump(mode="json"), {}
-    for group in (group for category in document["categories"] for group in category["groups"]):
-        name = f"extractors/{group['id']}.js"
-        files[name], group["extractor"]["source"] = group["extractor"]["source"].strip() + "\n", name
+    document, files = blueprint.model_dump(mode="json", exclude={"decisions", "findings"}), {}
+    for extractor, (_, group) in zip(_extractors_in(document), blueprint.owners().values(), strict=True):
+        name = _file_for(group.id)
+        files[name] = group.extractor.source.strip() + "\n"
+        del extractor["hand_written"]
+        extractor["source"] = name
+        # A later release generates other code, and must still see that nobody has touched this file.
+        extractor["generated"] = None if group.extractor.is_edited else digest(files[name].strip())
     return {MAIN: json.dumps(document, indent=2, ensure_ascii=False) + "\n", **files}
 
 
 def read_files(folder: Path) -> Blueprint:
     path = folder / MAIN
     try:
-        blueprint = Blueprint.model_validate(json.loads(path.read_bytes()))
-        for _, group in blueprint.owners().values():
-            path = folder / "extractors" / f"{group.id}.js"
-            group.extractor.source = tidy_source(path.read_text("utf-8-sig"))
+        document = json.loads(path.read_bytes())
+        checksums = [extractor.pop("generated", None) for extractor in _extractors_in(document)]
+        blueprint = Blueprint.model_validate(document)
+        groups = [group for category in blueprint.categories for group in category.groups]
+        for group, checksum in zip(groups, checksums, strict=True):
+            path = folder / _file_for(group.id)
+            _take_code(group.extractor, tidy_source(path.read_text("utf-8-sig")), checksum)
     except ValidationError as error:
         first = error.errors()[0]
+        if first["loc"] == ("format",):
+            raise UsageError(f"{path} is of a format that this Crawler Factory is too old for.") from None
         raise UsageError(f"In {path}, {'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
@@ -40,35 +50,23 @@ def read_files(folder: Path) -> Blueprint:
     return blueprint
 
 
-def replace(job: Job, blueprint: Blueprint, imported: Blueprint) -> str:
-    """Takes what a person decides from the files. What the walk found stays, and tests are run anew."""
-    if imported.site != blueprint.site:
-        raise UsageError(f"These files are for {imported.site}, and this session is for {blueprint.site}.")
-    categories, groups = (
-        imported.categories,
-        [group.id for each in imported.categories for group in each.groups],
-    )
-    for names in (
-        [each.key for each in categories],
-        [each.name.casefold() for each in categories],
-        [each.index_name for each in categories],
-        groups,
-    ):
-        if repeated := [name for name in names if names.count(name) > 1]:
-            raise UsageError(f"In {MAIN}, {repeated[0]!r} is used twice.")
-    if lost := [route.group for route in imported.routes if route.group not in groups]:
-        raise UsageError(f"In {MAIN}, a route leads to the group {lost[0]!r}, which no category has.")
-    for category in categories:
-        content_type_named(category.content_type)
-        if not (INDEX_NAME.fullmatch(category.index_name) and category.groups):
-            raise UsageError(
-                f"In {MAIN}, {category.name} needs a group, and an index name of a-z, 0-9, _ and -."
-            )
-        for group in category.groups:
-            group.samples, group.unread = (
-                [url for url in urls if job.scope.admit(url) == url] for urls in (group.samples, group.unread)
-            )
-            try_again(job, group)
-    blueprint.categories, blueprint.routes = categories, imported.routes
-    blueprint.choice, blueprint.agent_slot = imported.choice, imported.agent_slot
-    return f"Imported version {imported.version} of session {imported.session}"
+def _file_for(group_id: str) -> str:
+    return f"extractors/{group_id}.js"
+
+
+def _extractors_in(document: Any) -> list[dict[str, Any]]:
+    """None, if the document is not laid out as a blueprint. Validating it then says where."""
+    try:
+        found = [group["extractor"] for category in document["categories"] for group in category["groups"]]
+    except (KeyError, TypeError):
+        return []
+    return [extractor for extractor in found if isinstance(extractor, dict)]
+
+
+def _take_code(extractor: Extractor, code: str, generated_checksum: str | None) -> None:
+    from crawler_factory.extract.format_1 import was_generated
+
+    extractor.hand_written = None
+    is_generated = digest(code) == generated_checksum or code == extractor.source
+    if not (is_generated or was_generated(code, extractor.plan)):
+        extractor.hand_written = code

@@ -25,6 +25,9 @@ class Router:
         found = None if is_document(url) else self._match(url)
         return self._choices[found.lastindex - 1] if found and found.lastindex else []
 
+    def may_lead_to(self, url: str, group: str) -> bool:
+        return any(route.group == group for route in self.choices(url))
+
     def by_address(self, url: str, family: str) -> Route | None:
         choices = self.choices(url)
         return _for_family(choices, family) if choices else None

@@ -4,41 +4,26 @@ import secrets
 from datetime import UTC, datetime
 from typing import Any
 
-from crawler_factory.blueprint import Blueprint
+from crawler_factory.blueprint import Blueprint, Findings
 from crawler_factory.errors import ConflictError, NotFoundError
 from crawler_factory.models.base import Model
-from crawler_factory.state.documents import Documents
+from crawler_factory.models.shard import digest
 from crawler_factory.state.store import SessionStore
-
-
-class Version(Model):
-    version: int
-    made_on: int
-    at: datetime
-    round: int
-    """Of the walk that it describes."""
-    change: str
-    """In words."""
-    blob: str
+from crawler_factory.state.versions import (
+    ApprovedRepair,
+    Version,
+    caught_up_session,
+    latest_version,
+    repairs_in_force,
+    version_numbered,
+    versions,
+)
 
 
 class Stored(Model):
     blueprint: Blueprint
-    edit: dict[str, Any] | None
-    """The person's edit that made it, if one did."""
-
-
-def versions(store: SessionStore) -> Documents[Version]:
-    return store.documents("blueprints", Version)
-
-
-def latest_version(store: SessionStore) -> Version | None:
-    number = store.session().blueprint_version
-    latest = versions(store).get(f"{number:08}")
-    # The session's number may lag, if a writer died between the two.
-    while following := versions(store).get(f"{(number := number + 1):08}"):
-        latest = following
-    return latest
+    edit: dict[str, Any] | None = None
+    """Format 1 kept a person's edits as a log, one with each version."""
 
 
 def latest_blueprint(store: SessionStore) -> Blueprint:
@@ -54,25 +39,51 @@ def latest_blueprint(store: SessionStore) -> Blueprint:
     )
 
 
+def blueprint_numbered(store: SessionStore, number: int) -> Blueprint:
+    if not (version := version_numbered(store, number)):
+        raise NotFoundError(f"The blueprint has no version {number}.")
+    return store.must_load(version.blob, Stored).blueprint
+
+
+def save_findings(store: SessionStore, findings: Findings) -> str:
+    """Returns the blob's name. The versions that have the same findings share it."""
+    text = findings.model_dump_json()
+    name = f"findings/{digest(text)}"
+    if store.read(f"{name}.json", 0, 1) is None:
+        store.write(f"{name}.json", text.encode())
+    return name
+
+
 def save_blueprint(
-    store: SessionStore, blueprint: Blueprint, change: str, edit: dict[str, Any] | None = None
+    store: SessionStore,
+    blueprint: Blueprint,
+    change: str,
+    *,
+    round: int | None = None,
+    repairs: list[ApprovedRepair] | None = None,
 ) -> None:
-    """Renumber and store it as the next version. Of two writers on one version, one is refused."""
+    """Renumber and store it as the next version. Of two writers on one version, one is refused.
+
+    `round` and `repairs` stay as they were unless they are given.
+    """
     made_on = blueprint.version
+    before = version_numbered(store, made_on)
     blueprint.version += 1
     blob = f"blueprints/{blueprint.version}-{secrets.token_hex(4)}"
-    store.save(blob, Stored(blueprint=blueprint, edit=edit))
+    store.save(blob, Stored(blueprint=blueprint))
     version = Version(
         version=blueprint.version,
         made_on=made_on,
         at=datetime.now(UTC),
-        round=store.session().round,
+        round=round or (before.round if before else 1),
         change=change,
         blob=blob,
+        url_count=blueprint.url_count,
+        repairs=repairs_in_force(store) if repairs is None else repairs,
     )
     if versions(store).add({f"{blueprint.version:08}": version}):
         raise stale(made_on)
-    store.update(blueprint_version=blueprint.version)
+    caught_up_session(store)
 
 
 def stale(made_on: int) -> ConflictError:

@@ -1,5 +1,6 @@
 """Everything stored under one session. Every key starts with the tenant."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
@@ -50,14 +51,16 @@ class SessionStore:
 
     def update(self, only_at: Stage | None = None, /, **fields: Any) -> Session:
         """Change the session. With `only_at`, a step that is run late or twice changes nothing."""
-
         if fields.get("stage") == "done":
             fields["finished_at"] = datetime.now(UTC)
+        return self.update_if(lambda session: only_at in (None, session.stage), fields)
 
-        def apply(session: Session) -> Session | None:
-            return session.model_copy(update=fields) if only_at in (None, session.stage) else None
+    def update_if(self, holds: Callable[[Session], bool], fields: dict[str, Any]) -> Session:
+        def change(session: Session) -> Session | None:
+            # From now on, what is stored under the session may be of today's format.
+            return session.model_copy(update=fields | {"format": 2}) if holds(session) else None
 
-        return self._sessions.change(self.ref.session, apply) or self.session()
+        return self._sessions.change(self.ref.session, change) or self.session()
 
     def wait_for_answer(self) -> None:
         """Unless the answer, or a cancellation, has just come in."""

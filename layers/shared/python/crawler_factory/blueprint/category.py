@@ -1,7 +1,6 @@
-"""The result of a discovery: the categories, with their evidence, patterns and extractors."""
+"""A category, its groups of pages, and the routes that lead to them."""
 
 import re
-from typing import Literal
 
 from pydantic import Field
 
@@ -10,14 +9,10 @@ from crawler_factory.errors import UsageError
 from crawler_factory.extract.extractor import Extractor
 from crawler_factory.extract.trial import Trial
 from crawler_factory.models.base import Model
-from crawler_factory.models.coverage import Coverage
-from crawler_factory.models.gap import Gap
 from crawler_factory.models.pattern import Pattern
-from crawler_factory.models.verdict import Light, SiteType, Verdict, light_of
+from crawler_factory.models.verdict import Light, Verdict, light_of
 
 INDEX_NAME = re.compile(r"[a-z0-9_-]{1,64}")
-UNPREFIXED = "default"
-"""Stands for the pages under no language's, or no version's, prefix."""
 LEAST_FIELDS = 3
 
 
@@ -49,8 +44,9 @@ class Group(Model):
     client_rendered: bool = False
     tdm_reserved: bool = False
     added_fields: list[str] = []
+    """Those that are read by a person's own selector."""
     fields_off: dict[str, RecordField] = {}
-    """Kept, so that they can be switched on again."""
+    """Those that a person has switched off."""
 
 
 class Category(Model):
@@ -112,51 +108,3 @@ class Category(Model):
         if self.light == "amber" and not self.decided:
             lacks.append("its type is unsure, so approve it or give it another")
         return lacks
-
-
-class Choice(Model):
-    """An empty list means all."""
-
-    languages: list[str] = []
-    versions: list[str] = []
-    index_per_language: bool = False
-
-
-class Blueprint(Model):
-    format: Literal[1] = 1
-    session: str
-    version: int
-    site: str
-    site_type: SiteType
-    languages: list[str]
-    path_languages: list[str]
-    """Those that are a prefix in its paths, as they are spelt there."""
-    version_folders: dict[str, list[Pattern]]
-    choice: Choice = Field(default_factory=Choice)
-    roots: list[Pattern]
-    url_count: int
-    document_count: int
-    paused: bool
-    """If so, the site has at least `url_count` URLs."""
-    categories: list[Category]
-    routes: list[Route]
-    """In order: a URL belongs to the first that it matches."""
-    sitemaps: dict[str, list[str]]
-    """For each family, the sitemaps to give a crawler."""
-    coverage: Coverage
-    gaps: list[Gap]
-    home_client_rendered: bool = False
-    """If so, a crawler that follows links finds none without running scripts."""
-    reservations: list[str] = []
-    agent_slot: dict[str, str] | None = None
-    """Kept free for whatever agent is later attached to this site's indices."""
-
-    def owners(self) -> dict[str, tuple[Category, Group]]:
-        return {group.id: (category, group) for category in self.categories for group in category.groups}
-
-    def category(self, name: str) -> Category:
-        for category in self.categories:
-            if name.strip().casefold() in (category.name.casefold(), category.key):
-                return category
-        known = ", ".join(category.name for category in self.categories)
-        raise UsageError(f"There is no category {name!r}. There are: {known}.")

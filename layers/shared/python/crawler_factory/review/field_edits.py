@@ -1,0 +1,126 @@
+"""Turns an edit to a category's fields or code into decisions."""
+
+import json
+
+from crawler_factory.blueprint import Blueprint, Category, Decisions, Findings, Group
+from crawler_factory.blueprint.decisions import FieldDecision
+from crawler_factory.content_types.records import RecordField
+from crawler_factory.errors import ExtractorError, UsageError
+from crawler_factory.review.edits import EVERY_CATEGORY, SetExtractor, SetField
+
+
+def set_field(findings: Findings, decisions: Decisions, blueprint: Blueprint, edit: SetField) -> str:
+    if edit.category.casefold() == EVERY_CATEGORY:
+        chosen = [category for category in blueprint.categories if category.selected]
+    else:
+        chosen = [blueprint.category(edit.category)]
+    if edit.selector is not None:
+        return _set_selector(findings, decisions, chosen, edit)
+    having = [category for category in chosen if edit.name in _fields_of(category)]
+    if not having:
+        known = ", ".join(sorted({name for category in chosen for name in _fields_of(category)}))
+        raise UsageError(f"There is no field {edit.name!r} to switch. There are: {known}.")
+    if edit.name == "title" and not edit.on:
+        raise UsageError("Every record needs a title. Give it another selector instead.")
+    for category in having:
+        must_be_unedited(category, [group for group in category.groups if edit.name in _fields_in(group)])
+        if edit.restore:
+            _forget(decisions, category, edit.name)
+            continue
+        decisions.for_category(category.key).fields.setdefault(edit.name, FieldDecision())
+        for fields in _field_decisions(decisions, category):
+            if edit.name in fields:
+                fields[edit.name].on = edit.on
+    verb = "Restored" if edit.restore else "Switched on" if edit.on else "Switched off"
+    return f"{verb} the field {edit.name} in {_names(having)}"
+
+
+def set_code(decisions: Decisions, blueprint: Blueprint, edit: SetExtractor) -> str:
+    category = blueprint.category(edit.category)
+    group = category.group(edit.group)
+    code = None if edit.source is None else tidy_source(edit.source)
+    if code == group.extractor.with_fields(group.extractor.plan.fields).source:
+        code = None  # Saved as it was generated, so it can go on following its plan.
+    decisions.for_group(group.id).code = code
+    return f"{'Edited' if code else 'Restored'} the extractor {group.id} of {category.name}"
+
+
+def tidy_source(source: str) -> str:
+    """As an editor saves it, a function may have gained other line ends and a semicolon."""
+    if not source.strip():
+        raise UsageError("The extractor's code is empty.")
+    return source.replace("\r\n", "\n").strip().removesuffix(";")
+
+
+def must_be_unedited(category: Category, groups: list[Group]) -> None:
+    for group in groups:
+        if group.extractor.is_edited:
+            raise UsageError(
+                f"The extractor {group.id} of {category.name} was edited by hand, and this would undo that. "
+                "Change its code instead, or restore it first."
+            )
+
+
+def must_be_css(selector: str) -> None:
+    """Asks Cheerio, since it is what will read the selector."""
+    from crawler_factory.sandbox import run_extractor
+
+    # `$` takes text that opens with < for HTML, and Cheerio lets a combinator dangle.
+    is_valid = not selector.lstrip().startswith("<") and not selector.rstrip().endswith((">", "+", "~"))
+    try:
+        run_extractor(f"({{ $ }}) => ($.root().find({json.dumps(selector)}), [])", "https://example.com/", "")
+    except ExtractorError:
+        is_valid = False
+    if not is_valid:
+        raise UsageError(f"{selector[:200]!r} is not a CSS selector. One looks like `.price` or `h1 > a`.")
+
+
+def _set_selector(findings: Findings, decisions: Decisions, chosen: list[Category], edit: SetField) -> str:
+    selector = edit.selector or ""
+    if edit.restore:
+        raise UsageError("A field is either given a selector or restored, not both.")
+    for category in chosen:
+        must_be_unedited(category, category.groups)
+        category.groups[0].extractor.with_field(edit.name, selector)  # Refuses a name that cannot be used.
+    must_be_css(selector)
+    replaced = [category for category in chosen if _is_learnt(findings, category, edit.name)]
+    for category in chosen:
+        present = _fields_of(category).get(edit.name)
+        _forget(decisions, category, edit.name)
+        decisions.for_category(category.key).fields[edit.name] = FieldDecision(
+            on=edit.on, selector=selector, attribute=edit.attribute, type=present.type if present else None
+        )
+    change = f"Set the field {edit.name} in {_names(chosen)}"
+    if replaced:
+        change += f". It replaces the learnt {edit.name} of {_names(replaced)}, which can be restored"
+    return change
+
+
+def _is_learnt(findings: Findings, category: Category, name: str) -> bool:
+    for group in category.groups:
+        learnt = findings.extractor_of(group.id, category.content_type)
+        if learnt and name in learnt.plan.fields:
+            return True
+    return False
+
+
+def _field_decisions(decisions: Decisions, category: Category) -> list[dict[str, FieldDecision]]:
+    of_groups = [decisions.groups[each.id].fields for each in category.groups if each.id in decisions.groups]
+    return [decisions.for_category(category.key).fields, *of_groups]
+
+
+def _forget(decisions: Decisions, category: Category, name: str) -> None:
+    for fields in _field_decisions(decisions, category):
+        fields.pop(name, None)
+
+
+def _fields_in(group: Group) -> dict[str, RecordField]:
+    return group.extractor.plan.fields | group.fields_off
+
+
+def _fields_of(category: Category) -> dict[str, RecordField]:
+    return {name: field for group in category.groups for name, field in _fields_in(group).items()}
+
+
+def _names(categories: list[Category]) -> str:
+    return ", ".join(category.name for category in categories)

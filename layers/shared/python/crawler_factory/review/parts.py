@@ -1,0 +1,13 @@
+"""Takes a blueprint apart into the findings and the decisions that it was made from."""
+
+from crawler_factory.blueprint import Blueprint, Decisions, Findings
+from crawler_factory.job import Job
+
+
+def findings_and_decisions(job: Job, blueprint: Blueprint) -> tuple[Findings, Decisions]:
+    """Both are the caller's own, to change."""
+    if blueprint.findings is None:
+        from crawler_factory.review.format_1 import taken_apart
+
+        return taken_apart(job, blueprint)
+    return job.store.must_load(blueprint.findings, Findings), blueprint.decisions.model_copy(deep=True)

@@ -1,0 +1,59 @@
+"""Tests a group's extractor again, after an edit or when asked to."""
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING
+
+from crawler_factory.addresses.normalise import normalise
+from crawler_factory.blueprint import Blueprint, Category, Group
+from crawler_factory.errors import UsageError
+from crawler_factory.extract.trial import PageTrial, try_extractor
+from crawler_factory.job import Job
+from crawler_factory.routing.router import Router
+
+if TYPE_CHECKING:
+    from crawler_factory.fetching.visits import Visit
+
+FEWEST_PAGES, MOST_PAGES = 3, 5
+
+
+def try_again(job: Job, group: Group) -> None:
+    """On saved pages, where there are any."""
+    visits = [job.pages.visit(url) for url in _test_urls(group, [])]
+    _try_on(group, [each for each in visits if each.page])
+
+
+def try_on_live_pages(job: Job, blueprint: Blueprint, category: Category, typed_urls: list[str]) -> None:
+    """On the pages given, or else on each group's own samples."""
+    from crawler_factory.fetching.visits import visit  # Late, so that edits which fetch nothing are quick.
+
+    router = Router(blueprint.routes)
+    given: dict[str, list[str]] = {group.id: [] for group in category.groups}
+    for typed in typed_urls:
+        url = job.scope.admit(normalise(typed, blueprint.site) or "")
+        owner = next((route.group for route in router.choices(url or "") if route.group in given), None)
+        if not (url and owner):
+            raise UsageError(f"{typed[:200]} is not a page of {category.name}.")
+        given[owner].append(url)
+    with ThreadPoolExecutor(MOST_PAGES) as pool:
+        for group in category.groups:
+            if given[group.id] or not typed_urls:
+                urls = _test_urls(group, given[group.id])
+                _try_on(group, list(pool.map(lambda url: visit(job.fetcher, url), urls)))
+
+
+def _test_urls(group: Group, given: list[str]) -> list[str]:
+    """Those given, then those that it was tested on before, then others."""
+    before = [page.url for page in group.trial.pages if page.url in group.samples]
+    urls = list(dict.fromkeys([*given, *before, *group.samples, *group.unread]))
+    return urls[: max(FEWEST_PAGES, len(given or before))]
+
+
+def _try_on(group: Group, visits: list["Visit"]) -> None:
+    before = {page.url for page in group.trial.pages}
+    group.trial = try_extractor(group.extractor, [each.page for each in visits if each.page])
+    group.trial.pages += [
+        PageTrial(url=each.facts.asked, record_count=0, problem=each.facts.problem or "it is not HTML")
+        for each in visits
+        if not each.page
+    ]
+    group.held_out &= all(page.url in before or page.url not in group.samples for page in group.trial.pages)
