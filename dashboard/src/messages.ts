@@ -268,6 +268,7 @@ export const m = {
     applyToAll: "Apply to all categories",
     addField: "Add custom field",
     fieldName: "Field name",
+    replacesField: (name: string) => `There is a field called ${name} already. Saving replaces it.`,
     selector: "CSS selector",
     attribute: "Attribute (leave empty for the text)",
     template: "Template",

@@ -3,7 +3,7 @@ import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { go } from "../route";
 import { answer, api, inSession, Problem, type Schemas, track } from "./client";
 
-export type Blueprint = Schemas["Summary"];
+export type Blueprint = Schemas["Summary"] & { change?: string };
 export type Category = Schemas["CategorySummary"];
 export type Session = Schemas["WatchedSession"];
 export type Edit = Schemas["EditRequest"]["edit"];

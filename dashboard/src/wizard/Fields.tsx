@@ -2,7 +2,7 @@ import { useState } from "react";
 import { type Category, useEdit } from "../api/queries";
 import { m } from "../messages";
 import { Ask } from "../ui/Modal";
-import { asText, Check, Failure, Field, Table } from "../ui/parts";
+import { asText, Banner, Check, Failure, Field, Table } from "../ui/parts";
 
 const ALWAYS_ON = ["title", "content", "lang"];
 
@@ -10,6 +10,7 @@ export function Fields({ session, category }: { session: string; category: Categ
   const edit = useEdit(session);
   const [isForAll, setForAll] = useState(false);
   const [isAdding, setAdding] = useState(false);
+  const [typedName, setTypedName] = useState("");
   const words = m.configure;
   const target = isForAll ? "all" : category.key;
   // The largest group comes first, and speaks for a field that several have.
@@ -22,9 +23,17 @@ export function Fields({ session, category }: { session: string; category: Categ
       <div className="row">
         <Check label={words.applyToAll} checked={isForAll} onChange={() => setForAll(!isForAll)} />
         <span className="grow" />
-        <button onClick={() => setAdding(true)}>{words.addField}</button>
+        <button
+          onClick={() => {
+            setTypedName("");
+            setAdding(true);
+          }}
+        >
+          {words.addField}
+        </button>
       </div>
       {!isAdding && <Failure error={edit.error} />}
+      {edit.data && <Banner>{edit.data.change}.</Banner>}
       <Table columns={Object.values(words.columns)}>
         {names.sort().map((name) => {
           const report = reports.find((each) => each.name === name);
@@ -67,7 +76,13 @@ export function Fields({ session, category }: { session: string; category: Categ
             )
           }
         >
-          <Field name="name" label={words.fieldName} required />
+          <Field
+            name="name"
+            label={words.fieldName}
+            required
+            onChange={({ target }) => setTypedName(target.value.trim())}
+          />
+          {names.includes(typedName) && <Banner tone="warn">{words.replacesField(typedName)}</Banner>}
           <Field name="selector" label={words.selector} required />
           <Field name="attribute" label={words.attribute} />
         </Ask>

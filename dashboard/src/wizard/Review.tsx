@@ -48,6 +48,7 @@ export function Review({ session, blueprint }: { session: Session; blueprint: Bl
         </Banner>
       )}
       <Failure error={edit.error ?? steer.error ?? report.error} />
+      {blueprint.change && <Banner>{blueprint.change}.</Banner>}
       <div className="card tree">
         <div className="row">
           <strong>{siteOf(blueprint.site)}</strong>

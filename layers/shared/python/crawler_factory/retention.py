@@ -7,9 +7,10 @@ from pathlib import Path
 from crawler_factory.algolia.building import last_build
 from crawler_factory.crawl.saved import CrawlState
 from crawler_factory.deadline import NEVER, Deadline
-from crawler_factory.drift.record import history_of, last_comparison
+from crawler_factory.drift.record import last_comparison
 from crawler_factory.job import Job, Ports
 from crawler_factory.state.store import newest_first
+from crawler_factory.state.versions import repairs_in_force
 
 BULKY = ("parts", "pages", "copies")
 """The URLs as each shard found them, the saved pages, and the copies kept for conditional requests."""
@@ -41,7 +42,7 @@ def outlived(ports: Ports, tenant: str, days: float, cache: Path | None = None) 
 
 def _relied_on(job: Job) -> Iterator[str]:
     """The re-discoveries whose repairs were approved, or still can be."""
-    yield from (approval.fresh_session for approval in history_of(job).approvals)
+    yield from (repair.fresh_session for repair in repairs_in_force(job.store))
     if comparison := last_comparison(job):
         yield comparison.fresh_session
 

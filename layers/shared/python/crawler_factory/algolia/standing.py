@@ -19,7 +19,8 @@ from crawler_factory.deadline import Deadline
 from crawler_factory.errors import CrawlerFactoryError
 from crawler_factory.job import Job
 from crawler_factory.models.base import Model
-from crawler_factory.state.blueprints import latest_blueprint, latest_version
+from crawler_factory.state.blueprints import latest_blueprint
+from crawler_factory.state.versions import latest_version
 
 ASKING_SECONDS = 5.0
 

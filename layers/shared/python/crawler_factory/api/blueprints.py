@@ -18,6 +18,7 @@ from crawler_factory.api.views import (
     BuildOptions,
     BuildPreview,
     CrawlerPreview,
+    Edited,
     EditRequest,
     Gaps,
     History,
@@ -36,7 +37,8 @@ from crawler_factory.operations import (
     operation_named,
 )
 from crawler_factory.review.apply import apply
-from crawler_factory.state.blueprints import latest_blueprint, stale, versions
+from crawler_factory.state.blueprints import latest_blueprint, stale
+from crawler_factory.state.versions import versions
 from crawler_factory.summary import Summary, summary_of
 from crawler_factory.url_rows import CURSOR, START, UrlPage, UrlRows
 
@@ -72,14 +74,12 @@ def _add_results(api: Api) -> None:
     ) -> UrlPage:
         return UrlRows(api.job(session)).page(cursor, limit, category)
 
-    @app.post(
-        f"{ONE}/edits", summary="Change the blueprint, or test an extractor", responses=answers(Summary)
-    )
-    def edit(session: str, body: EditRequest) -> Summary:
+    @app.post(f"{ONE}/edits", summary="Change the blueprint, or test an extractor", responses=answers(Edited))
+    def edit(session: str, body: EditRequest) -> Edited:
         with api.job(session) as job:
-            changed, _ = apply(job, body.edit, body.made_on)
+            changed, change = apply(job, body.edit, body.made_on)
         sync(api.ports, api.tenant)
-        return summary_of(changed, job.session)
+        return Edited(**dict(summary_of(changed, job.session)), change=change)
 
     @app.get(f"{ONE}/versions", summary="The blueprint's history", responses=answers(History))
     def history(session: str) -> History:

@@ -23,7 +23,8 @@ from crawler_factory.models.session import (
 )
 from crawler_factory.operations import PlanName, ScheduleName
 from crawler_factory.review.edits import Edit
-from crawler_factory.state.blueprints import Version
+from crawler_factory.state.versions import Version
+from crawler_factory.summary import Summary
 
 Text = Annotated[str, Field(max_length=8000)]
 
@@ -84,6 +85,11 @@ class ShardView(Model):
 class ShardPage(Model):
     shards: list[ShardView]
     next: str | None
+
+
+class Edited(Summary):
+    change: str
+    """What the edit did, in words, with anything that followed from it."""
 
 
 class EditRequest(Model):

@@ -89,11 +89,13 @@ def learn_group(job: Job, index: int) -> None:
     job.store.save(name, group)
 
 
-def learn_and_try(pages: list[Page], content_type: str) -> tuple[Extractor, Trial, bool]:
+def learn_and_try(
+    pages: list[Page], content_type: str, like: Extractor | None = None
+) -> tuple[Extractor, Trial, bool]:
     """Also says whether any pages could be held back for the trial."""
     # The first pages are those that show all of the group's parts, so the last are held back.
     kept = max(1, len(pages) - min(TRIED_ON, max(1, len(pages) * 2 // 5)))
     learnt_from, held_out = pages[:kept][:LEARNT_FROM], pages[kept:]
     # With no page to learn from, what comes out is the type's general extractor.
-    extractor = learn_extractor(list(map(bounded, learnt_from)), content_type)
+    extractor = learn_extractor(list(map(bounded, learnt_from)), content_type, like)
     return extractor, try_extractor(extractor, held_out or pages), bool(held_out)

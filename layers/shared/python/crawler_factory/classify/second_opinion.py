@@ -7,6 +7,7 @@ from crawler_factory.cascade import aggregate
 from crawler_factory.classify.shares import Share
 from crawler_factory.content_types import content_types
 from crawler_factory.deadline import Deadline, OutOfTime
+from crawler_factory.fetching.ai_use import why_withheld
 from crawler_factory.job import Job
 from crawler_factory.language_model import LanguageModel, ModelError
 from crawler_factory.models.gap import Gap
@@ -30,10 +31,8 @@ def ask_where_unsure(job: Job, shares: list[Share], deadline: Deadline) -> list[
     unsure = [share for share in shares if share.samples and share.confidence < ASK_BELOW]
     if not (model := job.ports.language_model) or not unsure:
         return []
-    session = job.session
-    reserved = session.reservations or any(sample.reserved for share in shares for sample in share.samples)
-    if (reserved or session.has_credentials) and not session.options.owner_allows_ai:
-        why = "reserves it from AI use" if reserved else "is behind credentials"
+    is_reserved = any(sample.reserved for share in shares for sample in share.samples)
+    if why := why_withheld(job.session, is_reserved=is_reserved):
         reason = f"No text went to the language model, as the site {why}. Its owner can pass --allow-ai."
         return [Gap(kind="model", reason=reason)]
     gaps = []

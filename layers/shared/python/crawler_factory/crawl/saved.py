@@ -1,10 +1,10 @@
 """What a crawl saves, and which earlier crawls still stand behind it."""
 
-import html
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from crawler_factory.extract.plain import as_plain_text
 from crawler_factory.models.base import Model
 from crawler_factory.models.gap import Gap
 from crawler_factory.state.store import SessionStore
@@ -26,18 +26,7 @@ class Crawled(Model):
 
     def plain_records(self) -> list[dict[str, Any]]:
         """With their text as a reader sees it."""
-        return list(map(_unescaped, self.records)) if self.escaped else self.records
-
-
-def _unescaped(record: dict[str, Any]) -> dict[str, Any]:
-    plain = dict(record)
-    if isinstance(content := record.get("content"), str):
-        plain["content"] = html.unescape(content)
-    if isinstance(hierarchy := record.get("hierarchy"), dict):
-        plain["hierarchy"] = {
-            level: html.unescape(text) if isinstance(text, str) else text for level, text in hierarchy.items()
-        }
-    return plain
+        return list(map(as_plain_text, self.records)) if self.escaped else self.records
 
 
 class Batch(Model):

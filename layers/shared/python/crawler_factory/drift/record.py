@@ -7,7 +7,6 @@ from crawler_factory.blueprint import Blueprint
 from crawler_factory.job import Job
 from crawler_factory.models.base import Model
 from crawler_factory.models.gap import Gap
-from crawler_factory.state.blueprints import latest_blueprint
 
 Kind = Literal[
     "new_section",
@@ -57,36 +56,9 @@ class Comparison(Report):
         return self.model_dump(mode="json", exclude={"repaired"})
 
 
-class Approval(Model):
-    version: int
-    """The blueprint that it made."""
-    fresh_session: str
-    complete: bool
-
-
-class History(Model):
-    format: Literal[1] = 1
-    approvals: list[Approval] = []
-    """Those that have not been rolled back, oldest first."""
-
-
 def last_comparison(job: Job) -> Comparison | None:
     return job.store.load("drift/comparison", Comparison)
 
 
 def save_comparison(job: Job, comparison: Comparison) -> None:
     job.store.save("drift/comparison", comparison)
-
-
-def history_of(job: Job) -> History:
-    return job.store.load("drift/history", History) or History()
-
-
-def save_history(job: Job, history: History) -> None:
-    job.store.save("drift/history", history)
-    latest_first = history.approvals[::-1]
-    job.update(
-        url_count=latest_blueprint(job.store).url_count,
-        pages_from=next((each.fresh_session for each in latest_first), None),
-        inventory_from=next((each.fresh_session for each in latest_first if each.complete), None),
-    )

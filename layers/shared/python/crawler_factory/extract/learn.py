@@ -6,8 +6,7 @@ from collections.abc import Sequence
 
 from crawler_factory.addresses.languages import is_version, language_root
 from crawler_factory.addresses.normalise import path_of
-from crawler_factory.content_types import content_type_named
-from crawler_factory.content_types.records import RecordField, Source, common_fields
+from crawler_factory.content_types.records import RecordField, RecordShape, Source, common_fields
 from crawler_factory.extract.finders import Finder, opening_of
 from crawler_factory.extract.lookups import JSON_LD, shows_more_than_declared
 from crawler_factory.extract.outline import Outline
@@ -23,8 +22,7 @@ META_KEYS = ("name", "property", "itemprop")
 DECLARED_LANGUAGE = 'html[lang]:not([lang=""]), meta[property="og:locale"]'
 
 
-def learn_plan(pages: Sequence[Page], content_type: str) -> Plan:
-    shape = content_type_named(content_type).record
+def learn_plan(pages: Sequence[Page], shape: RecordShape) -> Plan:
     outlines = [Outline(page) for page in pages]
     likelihoods = content_likelihoods(outlines, shape.text_style)
     samples = [Sample(*pair, shape.text_style) for pair in zip(outlines, likelihoods, strict=True)]

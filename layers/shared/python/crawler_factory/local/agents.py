@@ -22,7 +22,7 @@ from crawler_factory.local.ports import TENANT, local_ports
 from crawler_factory.models.base import Model
 from crawler_factory.models.session import Options
 from crawler_factory.report import Manifest, manifest_of
-from crawler_factory.review import extractors
+from crawler_factory.review.apply import edited
 from crawler_factory.review.edits import Retest, SetExtractor
 from crawler_factory.settings import Settings
 from crawler_factory.state.blueprints import latest_blueprint
@@ -105,10 +105,10 @@ class Tools:
         with self._open_to_ai(session) as job:
             blueprint = latest_blueprint(job.store)
             if source is None:
-                extractors.retest(job, blueprint, Retest(category=category))
-                return [each.trial for each in blueprint.category(category).groups]
-            extractors.set_source(job, blueprint, SetExtractor(category=category, group=group, source=source))
-            return [blueprint.category(category).group(group).trial]
+                tested, _ = edited(job, blueprint, Retest(category=category))
+                return [each.trial for each in tested.category(category).groups]
+            tested, _ = edited(job, blueprint, SetExtractor(category=category, group=group, source=source))
+            return [tested.category(category).group(group).trial]
 
     def search_records(
         self, session: str, query: str, limit: Annotated[int, Field(ge=1, le=50)] = 10

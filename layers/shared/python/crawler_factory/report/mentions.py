@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from crawler_factory.addresses.normalise import normalise
 from crawler_factory.cascade.content import bounded, text_of
-from crawler_factory.crawl.saved import Batch, CrawlState
-from crawler_factory.extract.plain import as_plain_text
+from crawler_factory.crawl.saved import CrawlState, batch_names, pages_in
 from crawler_factory.job import Job
 from crawler_factory.pages.page import Page
 from crawler_factory.report.checklists import Item
@@ -64,7 +63,8 @@ class Mentions:
 def _crawled_texts(job: Job) -> Iterator[tuple[str, str]]:
     if not (state := job.store.documents("crawl", CrawlState).get("latest")):
         return
-    for name in job.store.names(state.folder):
-        for page in job.store.must_load(f"{state.folder}/{name.removesuffix('.json')}", Batch).pages:
-            for record in map(as_plain_text, page.records):
-                yield page.url, " ".join(str(record.get(field) or "") for field in ("title", "content"))
+    for run in state.runs:
+        for batch in batch_names(job.store, run):
+            for page in pages_in(job.store, batch):
+                for record in page.plain_records():
+                    yield page.url, " ".join(str(record.get(field) or "") for field in ("title", "content"))

@@ -36,6 +36,9 @@ class Sightings(Model):
         self.gaps += facts.rendering_gaps
         if visit.page is None or not scope.on_site(facts.url):
             return []
+        if visit.page.is_cut:
+            reason = "It nests too deeply to be read to its end, so that links may have been missed."
+            self.gaps.append(Gap(kind="cut", reason=reason, url=facts.url))
         targets = [facts.refresh, facts.canonical, *([] if facts.nofollow else links_on(visit.page))]
         links = []
         for url in dict.fromkeys(scope.admit(target) for target in targets if target):
