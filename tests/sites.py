@@ -1,5 +1,6 @@
 """Small sites on loopback. In a file's text, `@/` stands for the site's origin."""
 
+import random
 import threading
 import time
 from contextlib import suppress
@@ -53,6 +54,12 @@ def page(*links, title="A page", text="Some words.", head="", body=""):
         f'<!doctype html><html lang="en"><head><title>{title}</title>{head}</head>'
         f"<body {body}><main><h1>{title}</h1><p>{text}</p>{anchors}</main></body></html>"
     )
+
+
+def words_for(path, count=40):
+    """Text that is the page's own. Many addresses with one text would be taken for an outage."""
+    letters = random.Random(path)
+    return " ".join("".join(letters.choices("aeiklmnorst", k=6)) for _ in range(count))
 
 
 class Site:

@@ -255,7 +255,8 @@ def test_run_control(job, site, algolia):
         with pytest.raises(UsageError, match="delete 2 crawlers"):
             control.delete([PRODUCTS, "manual-000"], "yes")
         outcomes = control.delete([PRODUCTS, "manual-000"], "delete 2 crawlers", with_indices=True)
-    assert ([each.ok for each in outcomes], list(algolia.indices.by_name)) == ([True, False], [ARTICLES])
+    assert [each.ok for each in outcomes] == [True, False]
+    assert PRODUCTS in algolia.indices.by_name  # The manual crawlers write to it too.
     assert (PRODUCTS in names(algolia), "manual-000" in names(algolia)) == (False, True)
 
 

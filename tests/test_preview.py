@@ -9,7 +9,7 @@ from crawler_factory.review.apply import apply
 from crawler_factory.review.edits import SetExtractor, SetField
 from crawler_factory.sandbox import match_globs
 from tests.shop import crawlers_taking, shop
-from tests.sites import Reply, index, moved, page, urlset
+from tests.sites import Reply, index, moved, page, urlset, words_for
 from tests.test_links import calendar
 
 TEAS = [path for path in shop() if path.startswith("/shop/")]
@@ -53,7 +53,13 @@ def test_a_schedule_shorter_than_the_crawl_is_refused(look):
     files = {f"/{n}.xml": urlset(*(f"/shop/tea-{n}-{m}" for m in range(50_000))) for n in range(2)}
     files |= {"/sitemap.xml": index(*files), "/robots.txt": "User-agent: *\nCrawl-delay: 0.001"}
     tea = shop()[TEAS[0]]
-    _, job, _ = look(lambda request: files.get(request.path) or (tea if "/tea-" in request.path else None))
+
+    def answer(request):
+        if "/tea-" in request.path:
+            return tea.replace("</h1>", f"</h1><p>{words_for(request.path)}</p>")
+        return files.get(request.path)
+
+    _, job, _ = look(answer)
     job.session.options.rate = 1
     assert "schedule" not in kinds(preview(job))
     assert kinds(preview(job, schedule="daily"))["schedule"] == "blocker"

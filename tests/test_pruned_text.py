@@ -5,7 +5,11 @@ from tests.shop import shop
 
 def files_with(cli, session, text):
     files = [file for file in (cli.folder / "home").rglob("*") if file.is_file() and session in str(file)]
-    return [file for file in files if text in file.read_bytes() and "blueprints" not in file.parts]
+    return [
+        file
+        for file in files
+        if text in file.read_bytes() and {"blueprints", "findings"}.isdisjoint(file.parts)
+    ]
 
 
 @pytest.mark.parametrize("was_pruned_before", [False, True])

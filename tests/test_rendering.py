@@ -9,7 +9,7 @@ from crawler_factory.local.ports import local_ports
 from crawler_factory.probe.landing import land
 from crawler_factory.settings import Settings
 from tests.browsing import SCRIPT, is_browser, needs_browser, shell
-from tests.sites import Reply, page, urlset, walk_here
+from tests.sites import Reply, page, urlset, walk_here, words_for
 
 POSTS = [f"/blog/post-{name}" for name in ("ash", "birch", "cedar", "elm", "fir", "oak")]
 SHELL = '<!doctype html><title>App</title><div id="root"></div><script src="/app.js"></script>'
@@ -20,7 +20,7 @@ def app(**more):
     files = {"/": SHELL, "/app.js": Reply(APP, headers=SCRIPT)}
     files["/api/"] = "<h1>Trees</h1>" + "".join(f'<a href="{post}">{post}</a>' for post in POSTS)
     for post in POSTS:
-        text = f"<p>{f'The story of {post} is long, and a café is in it. ' * 20}</p>"
+        text = f"<p>{f'The story of {post} is long, and a café is in it. ' * 20}{words_for(post)}</p>"
         files[post] = SHELL
         files[f"/api{post}"] = (
             f'<article><h1>On {post}</h1><time datetime="2024-01-02">2 Jan</time>{text}</article>'

@@ -14,7 +14,7 @@ from crawler_factory.review.apply import apply
 from crawler_factory.review.edits import EDIT
 from crawler_factory.state.blueprints import latest_blueprint
 from tests.shop import crawlers_taking, shop
-from tests.sites import index, page, urlset
+from tests.sites import index, page, urlset, words_for
 
 
 class Reviewing:
@@ -207,7 +207,7 @@ def test_a_split_finds_pages_that_the_census_did_not_sample(cli, serve):
     site = serve(
         lambda asked: (
             {"/sitemap.xml": sitemap}.get(asked.path)
-            or (page(title=asked.path) if "/blog/" in asked.path else None)
+            or (page(title=asked.path, text=words_for(asked.path)) if "/blog/" in asked.path else None)
         )
     )
     found = cli.discover(site)

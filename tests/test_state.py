@@ -68,7 +68,7 @@ def test_state_from_a_newer_version_is_refused(tmp_path):
         SqliteTable(tmp_path / "state").get("p", "k")
 
 
-@pytest.mark.parametrize(("stored", "why"), [('{"format": 2, "more": 1}', "upgrade"), ('{"form', "damaged")])
+@pytest.mark.parametrize(("stored", "why"), [('{"format": 99, "more": 1}', "upgrade"), ('{"form', "damaged")])
 def test_a_record_that_cannot_be_read_is_named_with_the_cause(ports, stored, why):
     store = SessionStore(ports.table, ports.blobs, SessionRef(tenant="t", session="s"))
     ports.table.add("t/sessions", {"s": stored})

@@ -116,6 +116,6 @@ def test_references_are_followed_among_many_json_ld_nodes():
     [("const a = []; for (;;) a.push(new Array(1e6).fill(1.5));", False), ("throw 1;", True)],
 )
 def test_a_trial_ends_at_a_runaway_but_not_at_an_error(docs, body, goes_on):
-    trial = try_extractor(docs.model_copy(update={"source": f"() => {{ {body} }}"}), [page_of("")] * 3)
+    trial = try_extractor(docs.model_copy(update={"hand_written": f"() => {{ {body} }}"}), [page_of("")] * 3)
     assert [page.problem != NOT_TRIED for page in trial.pages] == [True, goes_on, goes_on]
     assert not trial.passed

@@ -77,7 +77,7 @@ def test_a_trial_reports_each_field():
     ],
 )
 def test_a_trial_names_the_problem(records, problem):
-    edited = learn_extractor([], "legal").model_copy(update={"source": f"() => {records}"})
+    edited = learn_extractor([], "legal").model_copy(update={"hand_written": f"() => {records}"})
     trial = try_extractor(edited, [post("kettles")])
     assert not trial.passed
     assert problem in trial.pages[0].problem

@@ -29,7 +29,8 @@ def test_a_site_gives_the_local_runners_blueprint_and_then_its_crawlers(
     assert not any(site.origin in payload for payload in cloud.payloads)
     blueprint = latest_blueprint(job.store)
     local = latest_blueprint(cli.job(cli.discover(site)["session"]).store)
-    assert blueprint.model_dump(exclude={"session"}) == local.model_dump(exclude={"session"})
+    own = {"session", "findings"}  # The findings' name is a digest, of the session's id too.
+    assert blueprint.model_dump(exclude=own) == local.model_dump(exclude=own)
 
     with StandIn([site.origin]) as algolia:
         monkeypatch.setenv("CRAWLER_FACTORY_ALGOLIA_URL", algolia.url)

@@ -12,7 +12,7 @@ from crawler_factory.merge.inventory import Inventory
 from crawler_factory.models.shard import Shard
 from crawler_factory.state.blueprints import latest_blueprint
 from tests.pipeline.cloud import Killed
-from tests.sites import index, page, urlset
+from tests.sites import index, page, urlset, words_for
 
 SITEMAPS = {f"/{name}.xml": [f"/notes/{name}-{number}" for number in range(6)] for name in "abcd"}
 PATHS = sorted(path for paths in SITEMAPS.values() for path in paths)
@@ -20,7 +20,9 @@ PATHS = sorted(path for paths in SITEMAPS.values() for path in paths)
 
 @pytest.fixture
 def site(serve):
-    files = {"/": page(), "/sitemap.xml": index(*SITEMAPS)} | dict.fromkeys(PATHS, page())
+    files = {"/": page(), "/sitemap.xml": index(*SITEMAPS)} | {
+        path: page(text=words_for(path)) for path in PATHS
+    }
     return serve(files | {name: urlset(*paths) for name, paths in SITEMAPS.items()})
 
 
