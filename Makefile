@@ -17,8 +17,9 @@ test: .venv/tools
 
 # The main paths again, on the lowest version of each dependency that pyproject.toml allows.
 LOWEST := .venv/lowest
-LOWEST_TESTS := tests/extract/test_records.py tests/extract/test_markup.py tests/test_agents.py \
-	tests/test_algolia.py tests/test_api.py tests/test_credentials.py tests/test_robots.py tests/test_state.py
+LOWEST_TESTS := tests/extract/test_records.py tests/extract/test_markup.py tests/interfaces/test_agents.py \
+	tests/algolia/test_building.py tests/interfaces/test_api.py tests/fetching/test_credentials.py \
+	tests/fetching/test_robots.py tests/storage/test_state.py
 
 test-lowest: .venv/tools
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
@@ -35,7 +36,7 @@ lint: .venv/tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	cd $(SANDBOX_JS) && npm ci --ignore-scripts --no-audit --no-fund && npm run lint
-	$(BIN)/python -m crawler_factory.local.server | npm --prefix dashboard run --silent types
+	$(BIN)/python -m crawler_factory.interfaces.api.local_server | npm --prefix dashboard run --silent types
 	npm --prefix dashboard run lint
 
 chromium:

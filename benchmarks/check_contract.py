@@ -10,7 +10,7 @@ from pathlib import Path
 import jsonschema
 import yaml
 
-from crawler_factory.stand_in.contract import Config
+from crawler_factory.testing.stand_in.contract import Config
 
 
 def main() -> None:

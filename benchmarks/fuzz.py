@@ -11,17 +11,17 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["crawler_factory"]):
-    from crawler_factory.addresses.normalise import normalise
-    from crawler_factory.addresses.scope import Scope
+    from crawler_factory.core.session import Area
+    from crawler_factory.discovery.walk.entry_filter import EntryFilter, Filtered
+    from crawler_factory.discovery.walk.sitemap_parser import SitemapReader
     from crawler_factory.fetching.errors import FetchError
     from crawler_factory.fetching.robots import Robots, RobotsFile
-    from crawler_factory.models.session import Area
-    from crawler_factory.walk.screen import Screen, Screened
-    from crawler_factory.walk.sitemap_parser import SitemapReader
+    from crawler_factory.urls.scope import Scope
+    from crawler_factory.urls.spelling import normalise
 
 ORIGIN = "https://a.example"
 ROBOTS = Robots(RobotsFile(url=f"{ORIGIN}/robots.txt", status=200, text="User-agent: *\nDisallow: /*x$"))
-SCREEN = Screen(Scope([Area(origin=ORIGIN)]), lambda _: ROBOTS, f"{ORIGIN}/sitemap.xml")
+SCREEN = EntryFilter(Scope([Area(origin=ORIGIN)]), lambda _: ROBOTS, f"{ORIGIN}/sitemap.xml")
 SEEDS = (
     f"<?xml encoding='UTF-8'?><urlset><url><loc>{ORIGIN}/a?b=1&amp;c=%c3%a9</loc></url></urlset>",
     "<s:sitemapindex><!----><s:sitemap><s:loc><![CDATA[/s.xml]]></s:loc></s:sitemap></s:sitemapindex>",
@@ -51,7 +51,7 @@ def fuzz_sitemap(data: bytes) -> None:
             entries += batch.pages
     if entries:
         text = "\n".join(entry.strip().replace("\n", "") for entry in entries)
-        for url in SCREEN.batch(text, Screened()).urls:
+        for url in SCREEN.batch(text, Filtered()).urls:
             assert url.startswith(f"{ORIGIN}/") and ROBOTS.allows(url), url
             must_be_normal(url)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from crawler_factory.demo.loopback import Answer, on_loopback
+from crawler_factory.testing.sample_shop.loopback import Answer, on_loopback
 
 LANGUAGES = ("en", "de", "fr", "es", "ja")
 SHAPES = {

@@ -19,8 +19,8 @@ def train_each(data: Path, folder: Path) -> None:
 
 
 def run_with(model_file: Path, arguments: list[str]) -> None:
-    from crawler_factory.cascade import model
-    from crawler_factory.cli import main
+    from crawler_factory.classify import model
+    from crawler_factory.interfaces.cli.main import main
 
     model.MODEL_FILE, sys.argv[1:] = model_file, arguments
     main()

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from crawler_factory.cascade.evidence import Evidence, gather
-from crawler_factory.pages.page import Page
+from crawler_factory.classify.evidence import Evidence, gather
+from crawler_factory.content.page import Page
 
 # The public sets' labels are coarser than our types. The likeliest meaning comes first.
 MEANINGS = {

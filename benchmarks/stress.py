@@ -18,11 +18,11 @@ from typing import Any
 
 from benchmarks.generated_site import Site, served
 from benchmarks.map_speed import METER
-from crawler_factory.demo.loopback import Answer
+from crawler_factory.core.settings import Settings
 from crawler_factory.fetching.limiter import AT_ONCE
-from crawler_factory.local.ports import TENANT, local_ports
-from crawler_factory.settings import Settings
-from crawler_factory.state.store import newest_first
+from crawler_factory.runtime.local.ports import TENANT, local_ports
+from crawler_factory.storage.store import newest_first
+from crawler_factory.testing.sample_shop.loopback import Answer
 
 PRODUCT = (sys.executable, "-m", "crawler_factory")
 MOST_SECONDS = 600

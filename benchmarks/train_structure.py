@@ -15,10 +15,10 @@ import numpy as np
 from scipy import optimize, sparse, special
 
 from benchmarks.labelled_pages import Example, read_examples
-from crawler_factory.cascade import Reading, judge
-from crawler_factory.cascade.clues import Kind
-from crawler_factory.cascade.layers import cast_votes
-from crawler_factory.cascade.model import MODEL_FILE, UNMEASURED_RELIABILITY, StructureModel
+from crawler_factory.classify import Reading, judge
+from crawler_factory.classify.clues import Kind
+from crawler_factory.classify.layers import cast_votes
+from crawler_factory.classify.model import MODEL_FILE, UNMEASURED_RELIABILITY, StructureModel
 
 FOLDS = 5
 SITES_PER_WORD = 12

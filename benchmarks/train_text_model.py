@@ -19,14 +19,15 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from crawler_factory.content_types.records import TextStyle
+from crawler_factory.content.page import Page
+from crawler_factory.content.types.records import TextStyle
 from crawler_factory.extract.features import paragraph_features
-from crawler_factory.extract.outline import Outline, Paragraph
 from crawler_factory.extract.selectors import select
 from crawler_factory.extract.text_model import MODEL, Tree, compare_across
 from crawler_factory.extract.text_plan import Sample, plan_text
-from crawler_factory.pages.page import Page
+from crawler_factory.extract.visible_tree import Paragraph, VisibleTree
 
+FEATURE_NAMES = list(paragraph_features(VisibleTree(Page("https://example.com/", "<p>Any")), "article")[0])
 CREDIT = (
     "Trained on WCXB (Murrough Foley, CC-BY-4.0) and the Fundus evaluation set "
     "(Max Dallabetta, Conrad Dobberstein, Adrian Breiding and Alan Akbik, MIT)."
@@ -77,18 +78,18 @@ def words(text: str) -> list[str]:
     return re.findall(r"\w+", text.lower())
 
 
-def outline_of(folder: Path, label: dict[str, Any]) -> Outline:
-    return Outline(Page(label["url"], (folder / f"{label['id']}.html").read_bytes()))
+def shape_of(folder: Path, label: dict[str, Any]) -> VisibleTree:
+    return VisibleTree(Page(label["url"], (folder / f"{label['id']}.html").read_bytes()))
 
 
 def example_of(folder: Path, label: dict[str, Any]) -> Example:
     """A paragraph's target is the share of its word triples that the labelled text has."""
-    outline = outline_of(folder, label)
+    visible_tree = shape_of(folder, label)
     body = words(label["body"])
     triples = set(zip(body, body[1:], body[2:], strict=False))
     lines = {tuple(words(line)) for line in label["body"].splitlines()}
     targets, sizes = [], []
-    for paragraph in outline.paragraphs:
+    for paragraph in visible_tree.paragraphs:
         own = words(paragraph.text)
         found = [triple in triples for triple in zip(own, own[1:], own[2:], strict=False)]
         targets.append(sum(found) / len(found) if found else float(bool(own) and tuple(own) in lines))
@@ -97,7 +98,8 @@ def example_of(folder: Path, label: dict[str, Any]) -> Example:
     for at, size in enumerate(sizes):
         if size < 5 and not any(targets[max(at - 2, 0) : at] + targets[at + 1 : at + 3]):
             targets[at] = 0
-    rows = np.array(paragraph_features(outline, STYLE_OF_LABEL[label["page_type"]]), dtype=np.float32)
+    named = paragraph_features(visible_tree, STYLE_OF_LABEL[label["page_type"]])
+    rows = np.array([[row[name] for name in FEATURE_NAMES] for row in named], dtype=np.float32)
     return Example(folder, label, rows, np.array(targets), np.array(sizes) * 100 / (len(body) + 300))
 
 
@@ -113,23 +115,23 @@ def train(examples: list[Example]) -> lightgbm.Booster:
 def word_f1_of_plan(example: Example, likelihoods: list[float]) -> float:
     """The score of the text that the chosen selectors keep."""
     style = STYLE_OF_LABEL[example.label["page_type"]]
-    sample = Sample(outline_of(example.folder, example.label), likelihoods, style)
+    sample = Sample(shape_of(example.folder, example.label), likelihoods, style)
     roots, drop = plan_text([sample], style)
     return word_f1(sample, roots, drop, example.label)
 
 
 def word_f1(sample: Sample, roots: list[str], drop: list[str], label: dict[str, Any]) -> float:
-    outline = sample.outline
-    dropped = {node.mem_id for selector in drop for node in select(outline.page, selector)}
+    visible_tree = sample.visible_tree
+    dropped = {node.mem_id for selector in drop for node in select(visible_tree.page, selector)}
     kept: set[int] = set()
     for root in sample.outermost(next(root for root in roots if root in sample.matches)):
         kept.update(range(root.first_run, root.end_run))
-        for element in outline.elements[root.index + 1 : root.end]:
+        for element in visible_tree.elements[root.index + 1 : root.end]:
             if element.node.mem_id in dropped:
                 kept.difference_update(range(element.first_run, element.end_run))
     texts: dict[Paragraph, list[str]] = defaultdict(list)
     for at in sorted(kept):
-        texts[outline.runs[at].paragraph].append(outline.runs[at].text)
+        texts[visible_tree.runs[at].paragraph].append(visible_tree.runs[at].text)
     lines = [" ".join(runs) for runs in texts.values()]
     if label["page_type"] != "documentation":
         long_lines = {line for line in lines if len(line) >= REPEATS_DROPPED_FROM}
@@ -140,14 +142,16 @@ def word_f1(sample: Sample, roots: list[str], drop: list[str], label: dict[str, 
 
 def word_f1_on_unseen_pages(site: list[tuple[Example, list[float]]]) -> list[float]:
     """For each page of a site, the score of a plan learnt from its other pages."""
-    outlines = [outline_of(example.folder, example.label) for example, _ in site]
+    visible_trees = [shape_of(example.folder, example.label) for example, _ in site]
     scores = []
     for at, (example, likelihoods) in enumerate(site):
         style = STYLE_OF_LABEL[example.label["page_type"]]
-        others = outlines[:at] + outlines[at + 1 :]
+        others = visible_trees[:at] + visible_trees[at + 1 :]
         compared = compare_across(others, [alone for _, alone in site[:at] + site[at + 1 :]], style)
         samples = [Sample(*pair, style) for pair in zip(others, compared, strict=True)]
-        scores.append(word_f1(Sample(outlines[at], likelihoods), *plan_text(samples, style), example.label))
+        scores.append(
+            word_f1(Sample(visible_trees[at], likelihoods), *plan_text(samples, style), example.label)
+        )
     return scores
 
 
@@ -155,7 +159,7 @@ def compact(node: dict[str, Any]) -> Tree:
     if "leaf_value" in node:
         return round(node["leaf_value"], 3)
     threshold = float(f"{node['threshold']:.4g}")
-    return [node["split_feature"], threshold, compact(node["left_child"]), compact(node["right_child"])]
+    return [FEATURE_NAMES[node["split_feature"]], threshold, compact(node["left_child"]), compact(node["right_child"])]
 
 
 def save(model: lightgbm.Booster) -> None:

@@ -12,7 +12,7 @@ from aws_cdk import aws_s3 as s3
 from aws_cdk import aws_s3_deployment as deployment
 from constructs import Construct
 
-from crawler_factory.local.static import FOLDER, POLICY
+from crawler_factory.interfaces.api.static import FOLDER, POLICY
 from infra.lambdas import LOG_RETENTION
 from infra.storage import private_bucket
 

@@ -9,7 +9,7 @@ from aws_cdk.aws_cloudwatch_actions import SnsAction
 from aws_cdk.aws_sns_subscriptions import EmailSubscription
 from constructs import Construct
 
-from crawler_factory.aws.metrics import NAMESPACE, SERVICE
+from crawler_factory.runtime.aws.metrics import NAMESPACE, SERVICE
 from infra.lambdas import Lambdas
 from infra.pipeline import Pipeline
 

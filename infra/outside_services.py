@@ -4,7 +4,7 @@ from aws_cdk import Stack
 from aws_cdk import aws_iam as iam
 from aws_cdk import aws_lambda as lambda_
 
-from crawler_factory.state.secrets import MIRROR_KEY, MODEL_KEY
+from crawler_factory.storage import MIRROR_KEY, MODEL_KEY
 from infra.options import Options
 from infra.storage import Storage
 

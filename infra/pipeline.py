@@ -9,7 +9,7 @@ from aws_cdk import aws_stepfunctions as sfn
 from aws_cdk.aws_lambda_event_sources import SqsEventSource
 from constructs import Construct
 
-from crawler_factory.fetching.limits import Limits
+from crawler_factory.fetching import Limits
 from infra.lambdas import Lambdas
 from infra.options import Options
 from infra.pipeline_states import discovery_states, operation_states

@@ -1,6 +1,6 @@
 """The states of the two machines. They know no order of steps: each function's answer says what is next.
 
-That answer is a `Turn` (crawler_factory/aws/turns.py).
+That answer is an `ExecutionState` (crawler_factory/runtime/aws/payloads.py).
 """
 
 from collections.abc import Mapping
@@ -23,11 +23,11 @@ def discovery_states(
     failed = _invoke(scope, "Mark the session failed", workers["probe"], retry_seconds)
     failed.next(sfn.Fail(scope, "Session failed", error="SessionFailed", cause_path="$.error"))
 
-    what_next, whose_turn = sfn.Choice(scope, "What next?"), sfn.Choice(scope, "Whose turn?")
-    turns = {name: _invoke(scope, name.title(), worker, retry_seconds) for name, worker in workers.items()}
-    for name, turn in turns.items():
-        turn.add_catch(failed, result_path="$.failure").next(what_next)
-        whose_turn.when(sfn.Condition.string_equals("$.worker", name), turn)
+    what_next, which_function = sfn.Choice(scope, "What next?"), sfn.Choice(scope, "Which function?")
+    calls = {name: _invoke(scope, name.title(), worker, retry_seconds) for name, worker in workers.items()}
+    for name, call in calls.items():
+        call.add_catch(failed, result_path="$.failure").next(what_next)
+        which_function.when(sfn.Condition.string_equals("$.worker", name), call)
 
     tasks = sfn.Map(
         scope,
@@ -39,15 +39,15 @@ def discovery_states(
     tasks.item_processor(_task_states(scope, workers, retry_seconds))
     ended = sfn.Succeed(scope, "Nothing more to do")
     tasks.add_catch(ended, errors=["Stopped"])
-    tasks.add_catch(failed, result_path="$.failure").next(whose_turn)
+    tasks.add_catch(failed, result_path="$.failure").next(which_function)
 
     wait = sfn.Wait(scope, "Wait", time=sfn.WaitTime.seconds_path("$.seconds"))
     what_next.when(then_is("end"), ended)
     what_next.when(then_is("tasks"), tasks)
-    what_next.when(then_is("wait"), wait.next(whose_turn))
+    what_next.when(then_is("wait"), wait.next(which_function))
     what_next.when(then_is("renew"), _new_execution(scope, failed, retry_seconds))
-    what_next.otherwise(whose_turn)
-    return turns["probe"]
+    what_next.otherwise(which_function)
+    return calls["probe"]
 
 
 def _task_states(

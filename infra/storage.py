@@ -6,9 +6,9 @@ from aws_cdk import aws_iam as iam
 from aws_cdk import aws_s3 as s3
 from constructs import Construct
 
-from crawler_factory.aws import trail
-from crawler_factory.retention import BULKY
-from crawler_factory.state.secrets import ManagedSecrets
+from crawler_factory.runtime.aws import trail
+from crawler_factory.services import BULKY
+from crawler_factory.storage import ManagedSecrets
 
 # The kinds of secret that a tenant has.
 CREDENTIALS, WEBHOOKS, ALGOLIA_KEYS = "*/sessions/*/headers", "*/webhook", "*/algolia/account"

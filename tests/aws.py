@@ -10,7 +10,7 @@ import boto3
 from moto import mock_aws
 from moto.dynamodb.responses import DynamoHandler
 
-from crawler_factory.aws.ports import aws_ports
+from crawler_factory.runtime.aws.ports import aws_ports
 from functions.api import handler as api_function
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from crawler_factory.fetching.browser.installed import find_chromium
 from crawler_factory.fetching.errors import FetchError
-from crawler_factory.job import Job
+from crawler_factory.job.job import Job
 from tests.sites import Reply
 
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from crawler_factory.algolia.account import VARIABLES
 from crawler_factory.algolia.building import build
 from crawler_factory.algolia.control import RunControl
-from crawler_factory.job import Job
-from crawler_factory.review.apply import apply
+from crawler_factory.job.job import Job
+from crawler_factory.review.applying import apply
 from crawler_factory.review.edits import Select
-from crawler_factory.stand_in.server import StandIn
+from crawler_factory.testing.stand_in.server import StandIn
 from tests.shop import shop
 from tests.sites import Site, page, urlset
 

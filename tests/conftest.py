@@ -10,11 +10,11 @@ from dataclasses import replace
 import pytest
 from hypothesis import settings
 
+from crawler_factory.core.session import Options
+from crawler_factory.core.settings import Settings
 from crawler_factory.fetching.limits import Limits
-from crawler_factory.job import Job
-from crawler_factory.local.ports import local_ports
-from crawler_factory.models.session import Options
-from crawler_factory.settings import Settings
+from crawler_factory.job.job import Job
+from crawler_factory.runtime.local.ports import local_ports
 from tests.sites import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

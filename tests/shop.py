@@ -3,8 +3,8 @@
 import json
 import subprocess
 
-from crawler_factory.demo.site import files_of
-from crawler_factory.sandbox import match_globs
+from crawler_factory.sandbox.calls import match_globs
+from crawler_factory.testing.sample_shop.site import files_of
 
 TYPES = {"product": 8, "article": 6, "docs": 5, "marketing": 2, "legal": 2, "listing": 2}
 

@@ -7,11 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from crawler_factory.deadline import NEVER
-from crawler_factory.merge.inventory import Inventory
-from crawler_factory.merge.steps import finish_merge, merge_partition, plan_merge
-from crawler_factory.probe.first_touch import confirm, probe
-from crawler_factory.walk.shards import WALK_STAGES, next_wave, walk_shard
+from crawler_factory.core.deadline import NEVER
+from crawler_factory.core.session import DONE
+from crawler_factory.discovery.inventory.stored import Inventory
+from crawler_factory.pipeline import Batch, Queue, Single, advance, due_stage
 
 NAMESPACE = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'
 
@@ -145,14 +144,20 @@ class _Server(ThreadingHTTPServer):
 
 def walk_here(job, deadline=NEVER):
     """Runs the steps up to the inventory in this process. Returns its paths and the inventory."""
-    probe(job, deadline)
-    confirm(job, deadline)
-    while job.session.stage in WALK_STAGES:
-        for shard in next_wave(job, deadline):
-            walk_shard(job, shard, deadline)
-    for partition in range(plan_merge(job)):
-        merge_partition(job, partition)
-    finish_merge(job)
+    while (stage := due_stage(job.session)).name not in ("classify", DONE):
+        match steps := stage.steps():
+            case Single():
+                while not steps.run(job, deadline):
+                    pass
+            case Queue():
+                while due := steps.plan(job):
+                    for shard in due:
+                        steps.task(job, shard, deadline)
+            case Batch():
+                for partition in range(steps.plan(job)):
+                    steps.task(job, partition, deadline)
+                steps.finish(job)
+        advance(job, stage)
     inventory = Inventory.of(job)
     origin = job.session.scope[0].origin
     return sorted(url.removeprefix(origin) for url in inventory.urls()), inventory

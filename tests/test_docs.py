@@ -13,10 +13,10 @@ import typer
 
 import crawler_factory as cf
 from crawler_factory.algolia.account import VARIABLES
-from crawler_factory.cli.commands import app
-from crawler_factory.report.checklists import Checklists
-from crawler_factory.settings import PREFIX, Settings
-from crawler_factory.stand_in.server import StandIn
+from crawler_factory.core.settings import PREFIX, Settings
+from crawler_factory.interfaces.cli.commands import app
+from crawler_factory.services.report.checklists import Checklists
+from crawler_factory.testing.stand_in.server import StandIn
 from tests.shop import shop
 
 ROOT = Path(__file__).parent.parent

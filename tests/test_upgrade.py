@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from crawler_factory.state.blueprints import blueprint_numbered, latest_blueprint
-from crawler_factory.state.versions import versions
+from crawler_factory.blueprint.stored import blueprint_numbered, latest_blueprint
+from crawler_factory.storage.versions import version_rows
 from tests.releases.pinned import ORIGIN, pinned
 
 HAND_EDIT = "// Edited by hand: keep this line."
@@ -68,7 +68,7 @@ def test_all_that_was_stored_opens_whole(cli, release):
     assert holds(cli.lines("webhook", "log"), printed["webhook_log"])
     assert cli.json("report", main)["session"] == main
     store = cli.job(main).store
-    for row in versions(store).all():
+    for row in version_rows(store).all():
         assert blueprint_numbered(store, row.version).version == row.version
 
 

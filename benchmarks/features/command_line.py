@@ -8,7 +8,7 @@ from typing import Any
 
 from benchmarks.features.bench import PRODUCT, RATE, Bench
 from crawler_factory.algolia.account import VARIABLES
-from crawler_factory.stand_in.server import StandIn
+from crawler_factory.testing.stand_in.server import StandIn
 
 _ANY_SIZE = ("--plan", "premium", "--schedule", "none")
 

@@ -16,10 +16,10 @@ from moto import mock_aws
 
 from benchmarks.features.bench import RATE, Bench
 from benchmarks.features.http_api import time_routes
-from crawler_factory.job import Job
-from crawler_factory.local.ports import TENANT, local_ports
-from crawler_factory.models.session import Options
-from crawler_factory.settings import Settings
+from crawler_factory.core.session import Options
+from crawler_factory.core.settings import Settings
+from crawler_factory.job.job import Job
+from crawler_factory.runtime.local.ports import TENANT, local_ports
 
 CONTEXT = mock.Mock(get_remaining_time_in_millis=lambda: 900_000, memory_limit_in_mb=1)
 
@@ -29,7 +29,7 @@ def run(bench: Bench) -> None:
     quiet = {"POWERTOOLS_LOG_LEVEL": "ERROR", "CRAWLER_FACTORY_POLL_SECONDS": "1"}
     with mock_aws(), mock.patch.dict(os.environ, quiet), redirect_stdout(io.StringIO()):
         os.environ["CRAWLER_FACTORY_QUEUE"] = boto3.client("sqs").create_queue(QueueName="shards")["QueueUrl"]
-        with mock.patch("crawler_factory.aws.invocation.aws_ports", lambda: ports):
+        with mock.patch("crawler_factory.runtime.aws.invocation.aws_ports", lambda: ports):
             taken = _discover(Job.start(ports, TENANT, bench.site.origin, Options(rate=RATE)))
         for function, each in taken.items():
             bench.seconds[f"{function}, all invocations"] = sum(each)

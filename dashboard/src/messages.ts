@@ -130,8 +130,6 @@ export const m = {
     emptyTitle: "We found no pages",
     wallTitle: "This site blocks our crawler",
     saved: "Your progress was saved.",
-    wallAdvice:
-      "Ask its owner to allow the agent CrawlerFactory, or paste its URLs: Algolia's crawler may be let in.",
     resume: "Resume",
     otherDomain: "Try a different domain",
     useSeeds: "Use these URLs",

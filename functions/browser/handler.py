@@ -2,20 +2,19 @@
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from crawler_factory.aws import classify_steps, probe_steps, walk_steps
-from crawler_factory.aws.invocation import Payload, observed
-from crawler_factory.aws.operation_steps import Asked, carry_out
-from crawler_factory.aws.turns import Task, Turn, take_turn
-
-STEPS = probe_steps.STEPS | walk_steps.STEPS | classify_steps.STEPS
+from crawler_factory.runtime.aws.execution import run_step, run_task
+from crawler_factory.runtime.aws.invocation import Payload, observed
+from crawler_factory.runtime.aws.operations import Asked, carry_out
+from crawler_factory.runtime.aws.payloads import ExecutionState, Task
+from crawler_factory.runtime.aws.shard_messages import read_messages
 
 
 @observed
 def handler(event: Payload, context: LambdaContext) -> Payload:
     if "Records" in event:
-        return walk_steps.read_messages(event, context, has_browser=True)
+        return read_messages(event, context, has_browser=True)
     if "operation" in event:
         return carry_out(Asked.model_validate(event), context)
     if "index" in event:
-        return classify_steps.do_task(Task.model_validate(event), context)
-    return take_turn(Turn.model_validate(event), context, STEPS)
+        return run_task(Task.model_validate(event), context)
+    return run_step(ExecutionState.model_validate(event), context, None)

@@ -2,8 +2,8 @@
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from crawler_factory.aws.invocation import Payload, observed
-from crawler_factory.aws.operation_steps import Asked, carry_out
+from crawler_factory.runtime.aws.invocation import Payload, observed
+from crawler_factory.runtime.aws.operations import Asked, carry_out
 
 
 @observed

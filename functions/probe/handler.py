@@ -2,15 +2,16 @@
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from crawler_factory import lifecycle
-from crawler_factory.aws.failures import Failure
-from crawler_factory.aws.invocation import Payload, job_of, logger, observed
-from crawler_factory.aws.probe_steps import STEPS
-from crawler_factory.aws.turns import Turn, take_turn
 from crawler_factory.job import Job
+from crawler_factory.pipeline import fail
+from crawler_factory.runtime.aws.execution import run_step
+from crawler_factory.runtime.aws.failures import Failure
+from crawler_factory.runtime.aws.invocation import Payload, job_of, logger, observed
+from crawler_factory.runtime.aws.payloads import ExecutionState
+from crawler_factory.services import sessions
 
 
-class Event(Turn):
+class Event(ExecutionState):
     replay: str | list[str] = []
     """The word all, a shard's id, or a list of ids."""
     failure: Failure | None = None
@@ -24,22 +25,22 @@ def handler(raw: Payload, context: LambdaContext) -> Payload:
     if event.replay:
         with job_of(event) as job:
             _replay(job, event.replay)
-    turn = Turn.model_validate(event.model_dump(exclude={"replay", "failure"}))
-    return take_turn(turn, context, STEPS)
+    state = ExecutionState.model_validate(event.model_dump(exclude={"replay", "failure"}))
+    return run_step(state, context, "probe")
 
 
 def _replay(job: Job, asked: str | list[str]) -> None:
     if job.session.status == "discovering":  # This may be the retry of the call that made it so.
         logger.warning("Nothing is replayed while a session is at work")
     elif asked == "all":
-        lifecycle.replay(job)
+        sessions.replay(job)
     else:
-        lifecycle.replay(job, [asked] if isinstance(asked, str) else asked)
+        sessions.replay(job, [asked] if isinstance(asked, str) else asked)
 
 
 def _fail(event: Event) -> Payload:
     assert event.failure
     with job_of(event) as job:
         if job.session.status == "discovering":
-            job.update(job.session.stage, status="failed", error=event.failure.message)
-    return {"error": event.failure.message}
+            fail(job, event.failure.explanation)
+    return {"error": str(event.failure.explanation)}

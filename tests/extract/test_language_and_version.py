@@ -3,7 +3,7 @@
 import pytest
 
 from crawler_factory import learn_extractor
-from crawler_factory.addresses.languages import is_language, is_version
+from crawler_factory.urls.languages import is_language, is_version
 from tests.extract.sample_pages import page, post, prose
 
 TEXT = f"<main><h1>Kettles</h1><time>5/3/2024</time><p>{prose('kettles')[0]}</p></main>"

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crawler_factory import Extractor, Page, learn_extractor
-from crawler_factory.errors import UsageError
+from crawler_factory.core.errors import UsageError
 from crawler_factory.extract.trial import problem_with
 from tests.extract.sample_pages import TOPICS, page, post, prose
 

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import crawler_factory as cf
-from crawler_factory.cascade.content import bounded
+from crawler_factory.content.links import links_on
+from crawler_factory.content.main_content import bounded
 from crawler_factory.extract.trial import NOT_TRIED, problem_with, try_extractor
-from crawler_factory.pages.links import links_on
 
 CODE = "Map<K, V> && <img src=x onerror=run()> &amp; ?a=1&copy=2"
 MANY = 16_000

@@ -6,8 +6,8 @@ from aws_cdk import Acknowledgment, App, CfnElement, Names, Stack, Validations
 from cdk_nag import AwsSolutionsChecks
 from constructs import IConstruct
 
-from crawler_factory.retention import BULKY
-from crawler_factory.state.secrets import MIRROR_KEY, MODEL_KEY
+from crawler_factory.services.retention import BULKY
+from crawler_factory.storage.secrets import MIRROR_KEY, MODEL_KEY
 from infra.stack import CrawlerFactoryStack
 from infra.storage import ALGOLIA_KEYS, CREDENTIALS, WEBHOOKS
 

@@ -17,7 +17,9 @@ def test_every_handler_imports_from_its_layers_alone(tmp_path: Path) -> None:
         assert run_as(name, code, tmp_path, PYTHON).startswith(str(tmp_path))
 
     # Steps import these late, so importing the handler does not show that they are there.
-    late = "import crawler_factory.walk.links, crawler_factory.walk.survey; print('found')"
+    late = (
+        "import crawler_factory.discovery.walk.links, crawler_factory.discovery.walk.survey; print('found')"
+    )
     assert run_as("walker", late, tmp_path, PYTHON) == "found\n"
     v8 = "from py_mini_racer import MiniRacer\nwith MiniRacer() as v8: print(v8.eval('6 * 7'))"
     assert run_as("classify", v8, tmp_path, PYTHON) == "42\n"
@@ -27,4 +29,4 @@ def test_every_handler_imports_from_its_layers_alone(tmp_path: Path) -> None:
     data = [path.relative_to(source) for kind in ("toml", "json", "gz") for path in source.rglob(f"*.{kind}")]
     assert [path for path in data if "node_modules" not in path.parts and not (built / path).exists()] == []
     assert list(built.glob("sandbox/bundle/*.js"))
-    assert list(built.glob("__pycache__/job.*.pyc"))
+    assert list(built.glob("job/__pycache__/job.*.pyc"))

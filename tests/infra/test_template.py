@@ -12,13 +12,13 @@ from unittest import mock
 import pytest
 
 from crawler_factory.algolia.account import Account, save_account
-from crawler_factory.aws import trail
-from crawler_factory.job import Job
-from crawler_factory.local.static import POLICY
-from crawler_factory.models.session import Options as Asked
-from crawler_factory.retention import BULKY
-from crawler_factory.state.secrets import MIRROR_KEY, MODEL_KEY, ManagedSecrets
-from crawler_factory.webhooks import Webhooks
+from crawler_factory.core.session import Options as Asked
+from crawler_factory.interfaces.api.static import POLICY
+from crawler_factory.job.job import Job
+from crawler_factory.pipeline.webhooks import Webhooks
+from crawler_factory.runtime.aws import trail
+from crawler_factory.services.retention import BULKY
+from crawler_factory.storage.secrets import MIRROR_KEY, MODEL_KEY, ManagedSecrets
 from infra.options import Options
 from tests.infra.conftest import Template
 

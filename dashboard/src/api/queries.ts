@@ -1,7 +1,7 @@
 // The data that more than one screen needs.
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { go } from "../route";
-import { answer, api, inSession, Problem, type Schemas, track } from "./client";
+import { answer, api, inSession, inWords, Problem, type Schemas, track } from "./client";
 
 export type Blueprint = Schemas["Summary"] & { change?: string };
 export type Category = Schemas["CategorySummary"];
@@ -82,7 +82,7 @@ export async function finished(session: string, started: Promise<Schemas["Operat
     await new Promise((wake) => setTimeout(wake, POLL_MS));
     operation = await answer(api.GET("/api/sessions/{session}/operations/{operation}", { params }));
   }
-  if (operation.error) throw new Problem("refused", operation.error);
+  if (operation.error) throw new Problem("refused", inWords(operation.explanation) ?? operation.error);
 }
 
 /** Waits for a session that is not on the screen to end, well or badly. */

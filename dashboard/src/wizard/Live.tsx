@@ -1,3 +1,4 @@
+import { inWords } from "../api/client";
 // A discovery that is under way, or that stopped short.
 import { useEffect } from "react";
 import { track } from "../api/client";
@@ -78,8 +79,7 @@ export function Stopped({ session }: { session: Session }) {
       </button>
     </>
   );
-  // The rest of a message advises on the command line's options.
-  const reason = cause === "wall" ? `${session.error?.split("\n")[0]}\n${words.wallAdvice}` : session.error;
+  const reason = inWords(session.explanation) ?? session.error;
   return (
     <Step foot={foot}>
       <Empty title={titles[cause]} body={reason ?? words.saved} />

@@ -1,4 +1,4 @@
-from crawler_factory.cli import main
+from crawler_factory.interfaces.cli.main import main
 
 if __name__ == "__main__":
     main()

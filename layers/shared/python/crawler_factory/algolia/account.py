@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 from pydantic import SecretStr
 
-from crawler_factory.errors import CrawlerFactoryError, UsageError
+from crawler_factory.core.errors import Advice, CrawlerFactoryError, UsageError
+from crawler_factory.core.settings import Settings
 from crawler_factory.job import Ports
-from crawler_factory.settings import Settings
-from crawler_factory.state.secrets import FileSecrets
+from crawler_factory.storage import FileSecrets
 
 VARIABLES = ("ALGOLIA_APP_ID", "ALGOLIA_API_KEY", "ALGOLIA_CRAWLER_USER_ID", "ALGOLIA_CRAWLER_API_KEY")
 FORMAT = 1
@@ -60,7 +60,8 @@ def account_of(ports: Ports, tenant: str) -> Account:
         return Account.of(stored["app_id"], *stored["keys"])
     if on_one_machine:
         raise NoAccountError(
-            f"No Algolia account: set {', '.join(missing)}. `build --dry-run` works without one."
+            "There is no Algolia account.",
+            Advice("Connect one first.", f"Set {', '.join(missing)}. `build --dry-run` works without one."),
         )
     raise NoAccountError("No Algolia account is saved for this tenant.")
 

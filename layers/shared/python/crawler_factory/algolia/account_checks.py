@@ -2,16 +2,16 @@
 
 from typing import Any, Literal
 
-from crawler_factory.addresses.normalise import host_of
+from crawler_factory.algolia.calls import side_by_side
 from crawler_factory.algolia.config import Crawler
 from crawler_factory.algolia.crawler_api import CrawlerApi
 from crawler_factory.algolia.edits import Written, fingerprint
-from crawler_factory.algolia.faults import side_by_side
 from crawler_factory.algolia.findings import Finding
 from crawler_factory.algolia.ledger import MadeCrawler, MadeForSite
 from crawler_factory.algolia.plans import PLANS
 from crawler_factory.algolia.search_api import SearchApi
-from crawler_factory.models.base import Model
+from crawler_factory.core.model import Model
+from crawler_factory.urls import host_of
 
 
 class Step(Model):
@@ -25,17 +25,17 @@ class Step(Model):
 
 
 def settings_of(crawler: Crawler) -> dict[str, Any]:
-    return dict(crawler.config["initialIndexSettings"][crawler.name])
+    return dict(crawler.config.initial_index_settings[crawler.name])
 
 
-def outline_of(config: dict[str, Any]) -> str:
+def signature_of(config: dict[str, Any]) -> str:
     return fingerprint([(each["indexName"], each.get("pathsToMatch")) for each in config.get("actions", [])])
 
 
 def find_unanswered(api: CrawlerApi, made: MadeCrawler) -> str | None:
     """The crawler that a create made without our hearing of it. The name alone could be anybody's."""
     for found in api.crawlers(made.name):
-        if outline_of(api.get(found["id"], with_config=True)["config"]) == made.outline:
+        if signature_of(api.get(found["id"], with_config=True)["config"]) == made.signature:
             return str(found["id"])
     return None
 
@@ -56,7 +56,7 @@ class AccountSurvey:
         cure = "Add and verify it under Crawler > Domains in Algolia's dashboard; its API cannot."
         for host in sorted(own - verified):
             self._block("domain", f"Algolia crawls only verified domains, and {host} is not one. {cure}")
-        serving = {host_of(url) for crawler in self._wanted for url in crawler.config["sitemaps"]}
+        serving = {host_of(url) for crawler in self._wanted for url in crawler.config.sitemaps}
         for host in sorted(serving - own - verified):
             self._warn("domain", f"Sitemaps are on {host}, which is not verified, so may not be read. {cure}")
 
@@ -116,8 +116,11 @@ class AccountSurvey:
         live = self._api.get(made.id, with_config=True)
         if not live.get("running"):
             self._warn("paused", f"{crawler.name} is paused, and stays so until it is resumed.", crawler)
-        step.changes = ["name"] * (live["name"] != crawler.name)
-        step.changes += self._changes(crawler, made.config, crawler.config, live["config"], overwrite)
+        if live["name"] != crawler.name:
+            step.changes.append("name")
+        step.changes += self._changes(
+            crawler, made.config, crawler.config.as_json(), live["config"], overwrite
+        )
         if written := self._made.indices.get(crawler.name):
             settings = self._search.settings(crawler.name)
             step.changes += self._changes(crawler, written, settings_of(crawler), settings, overwrite)

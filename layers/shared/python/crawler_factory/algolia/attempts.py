@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 from typing import Literal
 
+from crawler_factory.core.model import Model
 from crawler_factory.job import Job
-from crawler_factory.models.base import Model
 
 RESULT, START, FAILURE = "build", "build-start", "build-failure"
 

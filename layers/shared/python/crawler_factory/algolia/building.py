@@ -6,21 +6,21 @@ from typing import Any, Literal
 from crawler_factory.algolia import attempts
 from crawler_factory.algolia.account import Account
 from crawler_factory.algolia.account_checks import AccountSurvey, Step
+from crawler_factory.algolia.build_settings import BuildSettings, save_build_settings
+from crawler_factory.algolia.calls import AlgoliaError
 from crawler_factory.algolia.crawler_api import CrawlerApi
-from crawler_factory.algolia.faults import AlgoliaError
+from crawler_factory.algolia.crawler_tests import CrawlerTest, run_crawler_tests
 from crawler_factory.algolia.findings import Finding
 from crawler_factory.algolia.ledger import Ledger, MadeForSite
-from crawler_factory.algolia.preview import Preview, preview
-from crawler_factory.algolia.proving import Proof, prove
+from crawler_factory.algolia.previewing import Preview, preview
 from crawler_factory.algolia.redaction import redacted
 from crawler_factory.algolia.search_api import SearchApi
 from crawler_factory.algolia.snippet import KEY_PLACEHOLDER, snippet_of
-from crawler_factory.algolia.terms import Terms, remember
 from crawler_factory.algolia.writing import Writer
-from crawler_factory.errors import CrawlerFactoryError
+from crawler_factory.blueprint import latest_blueprint
+from crawler_factory.core.errors import CrawlerFactoryError
+from crawler_factory.core.model import Model
 from crawler_factory.job import Job
-from crawler_factory.models.base import Model
-from crawler_factory.state.blueprints import latest_blueprint
 
 
 class BuildPlan(Model):
@@ -41,10 +41,10 @@ class BuiltCrawler(Step):
     id: str
     key: str
     config: dict[str, Any]
-    proofs: list[Proof]
+    proofs: list[CrawlerTest]
 
     @property
-    def proved(self) -> bool:
+    def passed_test(self) -> bool:
         """Whether Algolia's own test made records from at least one page."""
         return any(proof.algolia.record_count for proof in self.proofs)
 
@@ -115,8 +115,8 @@ def _build(
 ) -> BuildResult:
     ledger, search = _ledger(job, account), SearchApi.of(account)
     with CrawlerApi(account) as api:
-        with ledger.turn():
-            # Only now, since the blueprint or a schedule may have changed while this waited its turn.
+        with ledger.locked():
+            # Only now, since the blueprint or a schedule may have changed while this waited for the lock.
             wanted = preview(job, app_id=account.app_id, plan=plan, schedule=schedule)
             if version != wanted.blueprint_version:
                 raise CrawlerFactoryError(
@@ -127,7 +127,9 @@ def _build(
             if agreed.blockers:
                 raise BuildRefusedError(agreed.blockers)
             attempts.note_start(job, account.app_id)
-            remember(job, Terms(plan=wanted.forecast.plan, schedule=wanted.forecast.schedule))
+            save_build_settings(
+                job, BuildSettings(plan=wanted.forecast.plan, schedule=wanted.forecast.schedule)
+            )
             writer, ids = Writer(api, search, ledger, made, job.session.id, overwrite), []
             for crawler in wanted.crawlers:
                 writer.write_index(crawler)
@@ -140,8 +142,8 @@ def _build(
                 **step.model_dump(),
                 id=id,
                 key=crawler.key,
-                config=redacted(crawler.config),
-                proofs=prove(job, api, id, crawler),
+                config=redacted(crawler.config.as_json()),
+                proofs=run_crawler_tests(job, api, id, crawler),
             )
             for crawler, step, id in zip(wanted.crawlers, agreed.steps, ids, strict=True)
         ]

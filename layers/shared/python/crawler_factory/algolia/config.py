@@ -2,15 +2,19 @@
 
 from typing import Any
 
-from crawler_factory.addresses.normalise import TRACKING_PARAMETERS
-from crawler_factory.algolia.reach import Reach
+from crawler_factory.algolia.config_model import (
+    ConfigAction,
+    CrawlerConfig,
+    PublishingCheck,
+    RecordExtractor,
+    SafetyChecks,
+)
+from crawler_factory.algolia.entry_points import EntryPoints
 from crawler_factory.algolia.targets import Target
-from crawler_factory.blueprint import Blueprint
+from crawler_factory.blueprint import Action, Blueprint, globs_of
+from crawler_factory.core.model import Model
 from crawler_factory.extract import index_settings
-from crawler_factory.models.base import Model
-from crawler_factory.models.pattern import Pattern
-from crawler_factory.routing.actions import Action
-from crawler_factory.routing.globs import globs_of
+from crawler_factory.urls import TRACKING_PARAMETERS, Pattern
 
 APP_ID_PLACEHOLDER = "YOUR_APP_ID"
 MAX_PATTERNS = 100
@@ -22,7 +26,7 @@ WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", 
 class Crawler(Model):
     name: str
     """Its index's too."""
-    config: dict[str, Any]
+    config: CrawlerConfig
     key: str
     """Stays the same when the category or its index is renamed."""
     category: str
@@ -42,43 +46,55 @@ def schedule_text(schedule: str, place: int) -> str | None:
     return f"{at} on {WEEKDAYS[place % 7]}" if schedule == "weekly" else None
 
 
-def config_of(target: Target, blueprint: Blueprint, reach: Reach) -> dict[str, Any]:
+def config_of(
+    target: Target,
+    blueprint: Blueprint,
+    entry_points: EntryPoints,
+    *,
+    app_id: str,
+    rate: int,
+    schedule: str | None,
+) -> CrawlerConfig:
     category = target.category
     groups = {group.id: group for group in category.groups}
-    hoisted = _safe_as_exclusions(reach.actions, reach.hubs)
-    if len(globs_of(hoisted)) + len(reach.keep_out) > MAX_PATTERNS:
+    hoisted = _safe_as_exclusions(entry_points.actions, entry_points.hubs)
+    if len(globs_of(hoisted)) + len(entry_points.keep_out) > MAX_PATTERNS:
         hoisted = []
     views = sorted({gap.pattern for gap in blueprint.gaps if gap.pattern and gap.kind == "view"})
-    return {
-        "indexPrefix": "",
-        "startUrls": reach.start_urls,
-        "sitemaps": reach.sitemaps,
-        "extraUrls": reach.extra_urls,
-        "discoveryPatterns": globs_of(reach.hubs),
-        "exclusionPatterns": globs_of(hoisted) + reach.keep_out[:MAX_PATTERNS],
-        "ignoreQueryParams": [*TRACKING_PARAMETERS, *views],
-        "ignoreCanonicalTo": any(group.misleading_canonicals for group in category.groups),
-        "renderJavaScript": category.client_rendered or bool(reach.hubs and blueprint.home_client_rendered),
-        "maxUrls": MAX_URLS if blueprint.paused else min(MAX_URLS, 1000 + ROOM_TO_GROW * blueprint.url_count),
-        "actions": [
-            {
-                "name": f"{category.content_type}-{place}",
-                "indexName": target.name,
-                "pathsToMatch": globs_of(action.patterns)
-                + [f"!{glob}" for glob in globs_of(each for each in action.excluded if each not in hoisted)],
-                **({"selectorsToMatch": [action.selector]} if action.selector else {}),
-                "recordExtractor": {"__type": "function", "source": groups[action.group].extractor.source},
-            }
-            for place, action in enumerate(reach.actions, 1)
-        ],
-        "initialIndexSettings": {
-            target.name: _united([index_settings(g.extractor) for g in category.groups])
+    actions = []
+    for place, action in enumerate(entry_points.actions, 1):
+        excluded = globs_of(pattern for pattern in action.excluded if pattern not in hoisted)
+        actions.append(
+            ConfigAction(
+                name=f"{category.content_type}-{place}",
+                index_name=target.name,
+                paths_to_match=globs_of(action.patterns) + [f"!{glob}" for glob in excluded],
+                selectors_to_match=[action.selector] if action.selector else None,
+                record_extractor=RecordExtractor(source=groups[action.group].extractor.source),
+            )
+        )
+    # Tripping this blocks the crawler until someone notices, and a small index halves with one page.
+    publishing = PublishingCheck(max_lost_records_percentage=30 if target.url_count > 20 else 80)
+    return CrawlerConfig(
+        app_id=app_id,
+        rate_limit=rate,
+        schedule=schedule,
+        start_urls=entry_points.start_urls,
+        sitemaps=entry_points.sitemaps,
+        extra_urls=entry_points.extra_urls,
+        discovery_patterns=globs_of(entry_points.hubs),
+        exclusion_patterns=globs_of(hoisted) + entry_points.keep_out[:MAX_PATTERNS],
+        ignore_query_params=[*TRACKING_PARAMETERS, *views],
+        ignore_canonical_to=any(group.misleading_canonicals for group in category.groups),
+        render_java_script=category.client_rendered
+        or bool(entry_points.hubs and blueprint.home_client_rendered),
+        max_urls=MAX_URLS if blueprint.paused else min(MAX_URLS, 1000 + ROOM_TO_GROW * blueprint.url_count),
+        actions=actions,
+        initial_index_settings={
+            target.name: _united([index_settings(group.extractor) for group in category.groups])
         },
-        # Tripping this blocks the crawler until someone notices, and a small index halves with one page.
-        "safetyChecks": {
-            "beforeIndexPublishing": {"maxLostRecordsPercentage": 30 if target.url_count > 20 else 80}
-        },
-    }
+        safety_checks=SafetyChecks(before_index_publishing=publishing),
+    )
 
 
 def _safe_as_exclusions(actions: list[Action], hubs: list[Pattern]) -> list[Pattern]:

@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import Any, Literal, Self
 
 from crawler_factory.algolia.account import Account
+from crawler_factory.algolia.calls import CALLS_AT_ONCE, AlgoliaError, side_by_side
 from crawler_factory.algolia.crawler_api import CrawlerApi, last_start
+from crawler_factory.algolia.crawler_tests import Extracted, tested_by_algolia
 from crawler_factory.algolia.edits import fingerprint
-from crawler_factory.algolia.faults import CALLS_AT_ONCE, AlgoliaError, side_by_side
 from crawler_factory.algolia.ledger import Ledger
-from crawler_factory.algolia.proving import Extracted, tested_by_algolia
 from crawler_factory.algolia.redaction import redacted
 from crawler_factory.algolia.run_state import (
     CrawlerPage,
@@ -23,9 +23,9 @@ from crawler_factory.algolia.run_state import (
     url_count_of,
 )
 from crawler_factory.algolia.search_api import SearchApi
-from crawler_factory.errors import CrawlerFactoryError, NotFoundError, UsageError
+from crawler_factory.core.errors import CrawlerFactoryError, NotFoundError, UsageError
 from crawler_factory.job import Ports
-from crawler_factory.state.audit import Trail
+from crawler_factory.storage import Trail
 
 Action = Literal["crawl", "pause", "resume", "stop", "recrawl", "retry-failed"]
 INDEX_LEFT = "Deleted. We left its index alone."
@@ -82,7 +82,7 @@ class RunControl:
             return self._delete_index(crawler, index, written) if index else INDEX_LEFT
 
         own_indices: dict[str, str] = {}
-        with self._ledger.turn():
+        with self._ledger.locked():
             # Read first, so that if Algolia fails here nothing is gone and the command can be given again.
             written = self._written_by_each() if with_indices else {}
             outcomes = {each.crawler: each for each in self._each(crawlers, delete, 1)}
@@ -112,7 +112,7 @@ class RunControl:
         found = self._find(crawler)
         if not found.site:
             return self._api.change_config(found.id, {"schedule": schedule})
-        with self._ledger.turn():
+        with self._ledger.locked():
             site = self._ledger.site(found.site)
             made = next((each for each in site.crawlers.values() if each.id == found.id), None)
             if not made:

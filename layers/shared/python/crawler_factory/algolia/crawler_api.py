@@ -8,9 +8,9 @@ from typing import Any, Self
 import httpx
 
 from crawler_factory.algolia.account import Account
-from crawler_factory.algolia.faults import AlgoliaError, reason_in, retried, seconds_left, wait_until
+from crawler_factory.algolia.calls import AlgoliaError, reason_in, retried, seconds_left, wait_until
 from crawler_factory.algolia.redaction import scrubbed
-from crawler_factory.errors import UsageError
+from crawler_factory.core.errors import UsageError
 
 BASE_URL = "https://crawler.algolia.com/api"
 TIMEOUT_SECONDS = 60.0

@@ -4,7 +4,7 @@ import hashlib
 import json
 from typing import Any
 
-from crawler_factory.models.base import Model
+from crawler_factory.core.model import Model
 
 Json = dict[str, Any]
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from crawler_factory.models.base import Model
+from crawler_factory.core.model import Model
 
 
 class Finding(Model):

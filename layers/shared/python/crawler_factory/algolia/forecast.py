@@ -6,8 +6,8 @@ from crawler_factory.algolia.config import Crawler
 from crawler_factory.algolia.findings import Finding
 from crawler_factory.algolia.plans import PLANS, SCHEDULE_HOURS
 from crawler_factory.blueprint import Category
-from crawler_factory.models.base import Model
-from crawler_factory.wording import counted
+from crawler_factory.core.model import Model
+from crawler_factory.core.wording import counted
 
 UNTESTED_PAGE_BYTES = 5000
 RENDERING_SECONDS = 3
@@ -30,8 +30,8 @@ class CrawlForecast(Model):
             size += pages * mean([page.bytes for page in group.trial.pages] or [UNTESTED_PAGE_BYTES])
         seconds = (
             visited
-            * (RENDERING_SECONDS if crawler.config["renderJavaScript"] else 1)
-            / crawler.config["rateLimit"]
+            * (RENDERING_SECONDS if crawler.config.render_java_script else 1)
+            / crawler.config.rate_limit
         )
         return cls(
             crawler=crawler.name,
@@ -50,7 +50,7 @@ class Forecast(Model):
     @property
     def indices(self) -> int:
         """A running crawl has a temporary index too, which may count."""
-        return len(self.crawls) + bool(self.crawls)
+        return len(self.crawls) + 1 if self.crawls else 0
 
     def in_words(self) -> list[str]:
         lines = [

@@ -1,19 +1,19 @@
 """Which crawlers and indices we made. It belongs to the tenant, so it outlasts any one session."""
 
 import secrets
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Literal
 
-from pydantic import Field
+from pydantic import AliasChoices, Field
 
+from crawler_factory.algolia.calls import seconds_left
 from crawler_factory.algolia.edits import Written, fingerprint
-from crawler_factory.algolia.faults import seconds_left
-from crawler_factory.errors import CrawlerFactoryError
-from crawler_factory.job import Ports
-from crawler_factory.models.base import Model
-from crawler_factory.state.documents import Documents
+from crawler_factory.core.deadline import Deadline
+from crawler_factory.core.errors import Advice, CrawlerFactoryError
+from crawler_factory.core.model import Model
+from crawler_factory.job import Lock, LockTimeoutError, Ports
+from crawler_factory.storage import Documents
 
 LEASE_SECONDS = 600.0
 QUEUE_SECONDS = 120.0
@@ -25,7 +25,7 @@ class MadeCrawler(Model):
     session: str
     id: str | None = None
     """None from the intent to create it until Algolia's answer is saved."""
-    outline: str = ""
+    signature: str = Field("", validation_alias=AliasChoices("signature", "outline"))
     """What an unanswered create is recognised by, besides its name."""
     config: Written = Field(default_factory=Written)
     own_schedule: str | None = None
@@ -52,19 +52,10 @@ class MadeForSite(Model):
                 self.crawlers[key] = self.crawlers.pop(left_over.pop(name))
 
 
-class _Turn(Model):
-    format: Literal[1] = 1
-    holder: str = ""
-    token: str = ""
-    until: float = 0
-
-
 class Ledger:
     def __init__(self, ports: Ports, tenant: str, app_id: str) -> None:
         self._sites = Documents(ports.table, f"{tenant}/algolia/{app_id}/sites", MadeForSite)
-        self._turns = Documents(ports.table, f"{tenant}/algolia/{app_id}/turns", _Turn)
-        self._presence = ports.presence
-        self._token = secrets.token_hex(8)
+        self._lock = Lock(ports, f"{tenant}/algolia/{app_id}/turns", "write", LEASE_SECONDS)
 
     def sites(self) -> list[MadeForSite]:
         return list(self._sites.all())
@@ -73,28 +64,19 @@ class Ledger:
         return self._sites.get(fingerprint(site)) or MadeForSite(site=site)
 
     def save(self, made: MadeForSite) -> None:
-        """Only during a turn, which this renews."""
-        if not self._turns.change("write", lambda turn: self._mine() if turn.token == self._token else None):
+        """Only while `locked`, which this renews."""
+        if not self._lock.renew():
             raise CrawlerFactoryError("This took so long that another build took over. Run it again.")
         made.format = 2
         self._sites.change(fingerprint(made.site), lambda _: made, made)
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
         """One writer at a time to an application: Algolia may accept two crawlers of one name."""
-
-        def take(turn: _Turn) -> _Turn | None:
-            return self._mine() if turn.until < time.time() or self._presence.is_gone(turn.holder) else None
-
-        give_up = time.monotonic() + seconds_left(QUEUE_SECONDS)
-        while not self._turns.change("write", take, _Turn()):
-            if time.monotonic() > give_up:
-                raise CrawlerFactoryError("Another build is writing to this application. Try again later.")
-            time.sleep(0.2)
         try:
-            yield
-        finally:
-            self._turns.change("write", lambda turn: _Turn() if turn.token == self._token else None)
-
-    def _mine(self) -> _Turn:
-        return _Turn(holder=self._presence.me(), token=self._token, until=time.time() + LEASE_SECONDS)
+            with self._lock.held(Deadline.after(seconds_left(QUEUE_SECONDS))):
+                yield
+        except LockTimeoutError:
+            raise CrawlerFactoryError(
+                "Another build is writing to this application.", Advice("Try again later.")
+            ) from None

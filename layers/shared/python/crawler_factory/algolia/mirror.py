@@ -12,16 +12,13 @@ from pydantic import SecretStr
 from crawler_factory.algolia.account import operators_url
 from crawler_factory.algolia.edits import fingerprint
 from crawler_factory.algolia.search_api import SearchApi
-from crawler_factory.blueprint import Blueprint
-from crawler_factory.errors import CrawlerFactoryError
+from crawler_factory.blueprint import Blueprint, latest_blueprint
+from crawler_factory.core.errors import CrawlerFactoryError
+from crawler_factory.core.model import Model
+from crawler_factory.core.session import SessionRef
+from crawler_factory.core.settings import Settings
 from crawler_factory.job import Ports
-from crawler_factory.models.base import Model
-from crawler_factory.models.session import SessionRef
-from crawler_factory.settings import Settings
-from crawler_factory.state.blueprints import latest_blueprint
-from crawler_factory.state.documents import Documents
-from crawler_factory.state.secrets import MIRROR_KEY
-from crawler_factory.state.store import SessionStore, sessions_of
+from crawler_factory.storage import MIRROR_KEY, Documents, SessionStore, sessions_of
 
 SESSIONS, BLUEPRINTS, TENANTS = (f"crawler_factory_{name}" for name in ("sessions", "blueprints", "tenants"))
 RECORD_BYTES = 10_000
@@ -85,7 +82,7 @@ def _stale(ports: Ports, tenant: str, copied: Documents[_Copied]) -> Iterator[tu
         if record.get("blueprint_version"):
             ref = SessionRef(tenant=tenant, session=str(record["session"]))
             blueprint = latest_blueprint(SessionStore(ports.table, ports.blobs, ref))
-            yield BLUEPRINTS, common | {"objectID": key} | _outline(blueprint)
+            yield BLUEPRINTS, common | {"objectID": key} | _overview(blueprint)
         _note(copied, key, now)
 
 
@@ -93,7 +90,7 @@ def _note(copied: Documents[_Copied], key: str, now: _Copied) -> None:
     copied.change(key, lambda _: now, now)
 
 
-def _outline(blueprint: Blueprint) -> Record:
+def _overview(blueprint: Blueprint) -> Record:
     """Without extractors or any of the site's text."""
     whole = {"session", "version", "site", "languages", "url_count", "agent_slot"}
     return blueprint.model_dump(mode="json", include=whole) | {

@@ -3,17 +3,15 @@
 import math
 from itertools import islice
 
-from crawler_factory.addresses.kinds import is_document
 from crawler_factory.algolia.config import Crawler
 from crawler_factory.algolia.findings import Finding
-from crawler_factory.blueprint import Blueprint
+from crawler_factory.blueprint import Blueprint, misrouted
+from crawler_factory.discovery import Inventory, SiteStructure
 from crawler_factory.job import Job
-from crawler_factory.merge.grouping import Grouping
-from crawler_factory.merge.inventory import Inventory
-from crawler_factory.routing.check import misrouted
 from crawler_factory.sandbox import match_globs
+from crawler_factory.urls import is_document
 
-FROM_THE_INVENTORY, FROM_THE_CELLS = 5000, 2000
+FROM_THE_INVENTORY, FROM_THE_CLUSTERS = 5000, 2000
 READ_URLS = 200_000
 """A huge inventory is in hash partitions, so its start is a fair share of it."""
 
@@ -27,7 +25,7 @@ def check_patterns(job: Job, blueprint: Blueprint) -> list[Finding]:
 
 def check_exclusions(crawler: Crawler) -> list[Finding]:
     """What a crawler is kept out of is decided apart from what it takes, so the two are tried together."""
-    hits = match_globs(crawler.config.get("exclusionPatterns", []), crawler.sample_urls)
+    hits = match_globs(crawler.config.exclusion_patterns, crawler.sample_urls)
     if not hits or not all(hits):
         return []
     message = "Its exclusions match every sample of its pages, so it would index nothing."
@@ -43,10 +41,10 @@ def check_exclusions(crawler: Crawler) -> list[Finding]:
 
 
 def spread_of(job: Job) -> list[str]:
-    """At even steps, and then from each cell of the census in turn, so that small sections are not missed."""
+    """At even steps, and then from each cluster of the census in turn, so that no section is missed."""
     inventory = Inventory.of(job)
     step = max(1, math.ceil(min(inventory.url_count, READ_URLS) / FROM_THE_INVENTORY))
     urls = list(islice(inventory.urls(), 0, step * FROM_THE_INVENTORY, step))
     if step > 1:
-        urls += Grouping.of(job).census.samples_in_turn()[:FROM_THE_CELLS]
+        urls += SiteStructure.of(job).census.interleaved_samples()[:FROM_THE_CLUSTERS]
     return urls

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from crawler_factory.algolia.crawler_api import last_start
-from crawler_factory.models.base import Model
+from crawler_factory.core.model import Model
 
 State = Literal["idle", "running", "paused", "failed", "done", "unknown"]
 

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import SecretStr
 
 from crawler_factory.algolia.account import Account
-from crawler_factory.algolia.faults import AlgoliaError, reason_in, retried, seconds_left, wait_until
+from crawler_factory.algolia.calls import AlgoliaError, reason_in, retried, seconds_left, wait_until
 from crawler_factory.algolia.redaction import scrubbed
 
 CONNECT_SECONDS, ANSWER_SECONDS = 2.0, 30.0

@@ -3,22 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from crawler_factory.addresses.languages import is_version
-from crawler_factory.addresses.normalise import origin_of, path_of
 from crawler_factory.algolia.config import Crawler
+from crawler_factory.algolia.entry_points import MAX_LISTED, MAX_TWINS, MOST_LOOKED_AT, EntryPointFinder
 from crawler_factory.algolia.findings import Finding
-from crawler_factory.algolia.reach import MAX_LISTED, MAX_TWINS, MOST_LOOKED_AT, Reaches
 from crawler_factory.blueprint import Blueprint, Category
-from crawler_factory.fetching.robots import Robots
-from crawler_factory.fetching.rules import last_saved_robots
+from crawler_factory.fetching import Html, Robots, last_saved_robots
 from crawler_factory.job import Job
+from crawler_factory.urls import is_version, origin_of, path_of
 
 ALGOLIA_AGENT = "Algolia Crawler"
 ALGOLIA_ADDRESS = "34.66.202.43"
 
 
 def check_site(
-    job: Job, blueprint: Blueprint, reaches: Reaches, crawlers: list[Crawler]
+    job: Job, blueprint: Blueprint, finder: EntryPointFinder, crawlers: list[Crawler]
 ) -> Iterator[Finding]:
     session, gaps = job.session, {gap.kind: gap for gap in reversed(blueprint.gaps)}
     if origin_of(session.url) != (origin := session.scope[0].origin):
@@ -30,7 +28,7 @@ def check_site(
     if outage := gaps.get("outage"):
         message = f"{outage.reason} Once it is back, run `crawler-factory resume {session.id}`."
         yield Finding(level="warning", kind="outage", message=message, url=outage.url)
-    if fault := reaches.sitemap_fault:
+    if fault := finder.sitemap_fault:
         fits = blueprint.url_count <= MOST_LOOKED_AT and all(
             each.url_count <= MAX_LISTED for each in crawlers
         )
@@ -48,19 +46,19 @@ def check_site(
             message=f"{other.reason} Have it name {origin}.",
             url=other.url,
         )
-    if reaches.twins:
-        fits = len(reaches.twins) < MAX_TWINS
+    if finder.twins:
+        fits = len(finder.twins) < MAX_TWINS
         cure = "The second spellings are excluded." if fits else "Redirect one spelling to the other."
         message = f"Pages answer at two addresses, such as /a and /a/, and would be indexed twice. {cure}"
         yield Finding(
-            level="fixed" if fits else "warning", kind="slash_twins", message=message, url=reaches.twins[0]
+            level="fixed" if fits else "warning", kind="slash_twins", message=message, url=finder.twins[0]
         )
-    if (twin := gaps.get("twin")) and twin.url and (saved := job.pages.saved(twin.url)):
-        own, named = (_versions(url) for url in (twin.url, saved.facts.canonical or twin.url))
+    if (twin := gaps.get("twin")) and twin.url and (saved := job.pages.saved(twin.url)) and saved.html:
+        own, named = (_versions(url) for url in (twin.url, saved.html.canonical or twin.url))
         if own != named:
             message = "Pages are not indexed, as their canonical names another version. Is that meant?"
             yield Finding(level="warning", kind="old_canonical", message=message, url=twin.url)
-    if (dead := gaps.get("dead_page")) and "404" in dead.reason and blueprint.home_client_rendered:
+    if (dead := gaps.get("dead_page")) and dead.status == 404 and blueprint.home_client_rendered:
         message = (
             "The app's routes answer 404, and Algolia skips those. Have the server answer 200 with the app."
         )
@@ -100,19 +98,19 @@ def check_category(job: Job, blueprint: Blueprint, category: Category, crawler: 
     if closed:
         message = f"robots.txt closes pages to Algolia. Add `User-agent: {ALGOLIA_AGENT}` with `Allow: /`."
         yield finding("blocker" if closed == crawler.sample_urls else "warning", "robots", message, closed[0])
-    saved = [visit.facts for url in crawler.sample_urls if (visit := job.pages.saved(url))]
-    if saved and all(facts.noindex for facts in saved):
+    saved = [visit.result for url in crawler.sample_urls if (visit := job.pages.saved(url))]
+    if saved and all(isinstance(result, Html) and result.noindex for result in saved):
         yield finding(
             "blocker",
             "noindex",
             "Every sampled page is marked noindex. Remove the mark, or exclude it.",
             saved[0].url,
         )
-    if crawler.config["ignoreCanonicalTo"]:
+    if crawler.config.ignore_canonical_to:
         yield finding(
             "fixed", "canonical", "Canonicals lead off the site or in a circle, so the crawler ignores them."
         )
-    if crawler.config["renderJavaScript"]:
+    if crawler.config.render_java_script:
         yield finding("fixed", "rendering", "Pages are built by scripts, so the crawler renders them.")
     for group in category.groups:
         for field in group.trial.fields:

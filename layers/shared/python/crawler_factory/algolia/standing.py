@@ -8,19 +8,19 @@ from typing import Literal
 
 from crawler_factory.algolia import attempts
 from crawler_factory.algolia.account import account_of
+from crawler_factory.algolia.calls import calls_ending_by, side_by_side
 from crawler_factory.algolia.config import Crawler
 from crawler_factory.algolia.crawler_api import CrawlerApi
 from crawler_factory.algolia.edits import fingerprints
-from crawler_factory.algolia.faults import calls_ending_by, side_by_side
 from crawler_factory.algolia.ledger import Ledger, MadeCrawler, MadeForSite
-from crawler_factory.algolia.preview import wanted_crawlers
+from crawler_factory.algolia.previewing import wanted_crawlers
 from crawler_factory.algolia.run_state import State, state_of
-from crawler_factory.deadline import Deadline
-from crawler_factory.errors import CrawlerFactoryError
+from crawler_factory.blueprint import latest_blueprint
+from crawler_factory.core.deadline import Deadline
+from crawler_factory.core.errors import CrawlerFactoryError
+from crawler_factory.core.model import Model
 from crawler_factory.job import Job
-from crawler_factory.models.base import Model
-from crawler_factory.state.blueprints import latest_blueprint
-from crawler_factory.state.versions import latest_version
+from crawler_factory.storage import latest_version
 
 ASKING_SECONDS = 5.0
 
@@ -107,7 +107,7 @@ def _was_taken_over(job: Job, start: attempts.Start, made: MadeForSite) -> bool:
 def _outdated(crawler: Crawler, made: MadeCrawler | None) -> Outdated | None:
     if not made or not made.id:
         return Outdated(name=crawler.name, category=crawler.category, action="create")
-    wanted, sent = fingerprints(crawler.config), made.config.sent
+    wanted, sent = fingerprints(crawler.config.as_json()), made.config.sent
     if changes := [key for key in wanted | sent if wanted.get(key) != sent.get(key)]:
         return Outdated(name=crawler.name, category=crawler.category, action="update", changes=changes)
     return None

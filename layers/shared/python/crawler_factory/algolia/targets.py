@@ -3,11 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from crawler_factory.blueprint import UNPREFIXED, Blueprint, Category, Route
+from crawler_factory.blueprint import UNPREFIXED, Blueprint, Category, Route, Router, chosen_routes
+from crawler_factory.discovery import SiteStructure
 from crawler_factory.job import Job
-from crawler_factory.merge.grouping import Grouping
-from crawler_factory.routing.choices import chosen_routes
-from crawler_factory.routing.router import Router
 
 MAX_NAME = 64
 
@@ -21,15 +19,19 @@ class Target:
     url_count: int
 
     def takes(self, router: Router, url: str) -> bool:
-        return any(route.group == group.id for route in router.choices(url) for group in self.category.groups)
+        return bool(router.group_among(url, [group.id for group in self.category.groups]))
 
 
 def estimated_counts(job: Job, routes: list[Route]) -> Counter[str]:
     """URLs by group, from the census: exact for a small site, and as quick for a huge one."""
     router, counts = Router(routes), Counter[str]()
-    for cell in Grouping.of(job).census.cells:
-        taken = Counter(route.group for url in cell.sample if (route := router.by_address(url, cell.family)))
-        counts.update({group: round(cell.count * found / len(cell.sample)) for group, found in taken.items()})
+    for cluster in SiteStructure.of(job).census.clusters:
+        taken = Counter(
+            route.group for url in cluster.sample if (route := router.by_address(url, cluster.family))
+        )
+        counts.update(
+            {group: round(cluster.count * found / len(cluster.sample)) for group, found in taken.items()}
+        )
     return counts
 
 

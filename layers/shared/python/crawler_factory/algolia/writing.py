@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from crawler_factory.algolia.account_checks import find_unanswered, outline_of, settings_of
+from crawler_factory.algolia.account_checks import find_unanswered, settings_of, signature_of
 from crawler_factory.algolia.config import Crawler
 from crawler_factory.algolia.crawler_api import CrawlerApi
 from crawler_factory.algolia.edits import Written, fingerprints
@@ -42,31 +42,33 @@ class Writer:
             kept, made = [], self._create(crawler)
         assert made.id, "created, if it was not there"
         live = self.api.get(made.id, with_config=True)["config"]
-        made.config = made.config.after(crawler.config, live, kept)
-        if made.own_schedule != crawler.config.get("schedule"):
+        made.config = made.config.after(crawler.config.as_json(), live, kept)
+        if made.own_schedule != crawler.config.schedule:
             made.own_schedule = None
         made.name, made.category, made.session = crawler.name, crawler.category, self.session
         self.ledger.save(self.made)
         return made.id
 
     def _create(self, crawler: Crawler) -> MadeCrawler:
-        sent = fingerprints(crawler.config)
+        sent = fingerprints(crawler.config.as_json())
         made = self.made.crawlers[crawler.key] = MadeCrawler(
             name=crawler.name,
             category=crawler.category,
             session=self.session,
-            outline=outline_of(crawler.config),
+            signature=signature_of(crawler.config.as_json()),
             config=Written(sent=sent, seen=sent),
         )
         self.ledger.save(self.made)
-        made.id = self.api.create(crawler.name, crawler.config, lambda: find_unanswered(self.api, made))
+        made.id = self.api.create(
+            crawler.name, crawler.config.as_json(), lambda: find_unanswered(self.api, made)
+        )
         self.ledger.save(self.made)
         return made
 
     def _update(self, made: MadeCrawler, id: str, crawler: Crawler) -> list[str]:
         """Returns the keys that keep an edit made at Algolia."""
         live = self.api.get(id, with_config=True)
-        difference = made.config.compare(crawler.config, live["config"], overwrite=self.overwrite)
+        difference = made.config.compare(crawler.config.as_json(), live["config"], overwrite=self.overwrite)
         made.config.intended |= fingerprints(difference.changes)
         self.ledger.save(self.made)
         if None in difference.changes.values():  # Only replacing the whole can remove a key.

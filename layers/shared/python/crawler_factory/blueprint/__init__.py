@@ -1,18 +1,63 @@
-"""The blueprint, and the two things that it is made from: our findings and a person's decisions."""
+"""The blueprint, the findings and decisions that it is made from, and its routes."""
 
-from crawler_factory.blueprint.category import INDEX_NAME, Category, Group, Route
-from crawler_factory.blueprint.decisions import UNPREFIXED, Choice, Decisions
-from crawler_factory.blueprint.findings import Findings
-from crawler_factory.blueprint.model import Blueprint
+from typing import TYPE_CHECKING
+
+from crawler_factory.core.exports import lazy_exports
+
+if TYPE_CHECKING:
+    from .category import INDEX_NAME, Category, Group, Route
+    from .decisions import (
+        UNPREFIXED,
+        CategoryDecisions,
+        Choice,
+        Decisions,
+        FieldDecision,
+        ImportedMove,
+        MergeMove,
+        Move,
+        SplitMove,
+    )
+    from .findings import Findings, Relearnt, SplitPages
+    from .model import Blueprint
+    from .routing.actions import Action, actions_of
+    from .routing.check import check_globs, misrouted
+    from .routing.choices import chosen_routes
+    from .routing.globs import escape, globs_of
+    from .routing.router import Router
+    from .stored import Stored, blueprint_numbered, latest_blueprint, save_blueprint, save_findings, stale
+else:
+    __getattr__ = lazy_exports(__name__)
 
 __all__ = [
     "INDEX_NAME",
     "UNPREFIXED",
+    "Action",
     "Blueprint",
     "Category",
+    "CategoryDecisions",
     "Choice",
     "Decisions",
+    "FieldDecision",
     "Findings",
     "Group",
+    "ImportedMove",
+    "MergeMove",
+    "Move",
+    "Relearnt",
     "Route",
+    "Router",
+    "SplitMove",
+    "SplitPages",
+    "Stored",
+    "actions_of",
+    "blueprint_numbered",
+    "check_globs",
+    "chosen_routes",
+    "escape",
+    "globs_of",
+    "latest_blueprint",
+    "misrouted",
+    "save_blueprint",
+    "save_findings",
+    "stale",
 ]

@@ -4,13 +4,12 @@ import re
 
 from pydantic import Field
 
-from crawler_factory.content_types.records import RecordField
-from crawler_factory.errors import UsageError
-from crawler_factory.extract.extractor import Extractor
-from crawler_factory.extract.trial import Trial
-from crawler_factory.models.base import Model
-from crawler_factory.models.pattern import Pattern
-from crawler_factory.models.verdict import Light, Verdict, light_of
+from crawler_factory.content import RecordField
+from crawler_factory.core.errors import UsageError
+from crawler_factory.core.model import Model
+from crawler_factory.core.verdict import Light, Verdict, light_of
+from crawler_factory.extract import Extractor, Trial
+from crawler_factory.urls import Pattern
 
 INDEX_NAME = re.compile(r"[a-z0-9_-]{1,64}")
 LEAST_FIELDS = 3
@@ -47,6 +46,12 @@ class Group(Model):
     """Those that are read by a person's own selector."""
     fields_off: dict[str, RecordField] = {}
     """Those that a person has switched off."""
+
+    @property
+    def test_urls(self) -> list[str]:
+        """Pages to test it on, best first: those of its last test, its other samples, then unread ones."""
+        tested = [page.url for page in self.trial.pages if page.url in self.samples]
+        return list(dict.fromkeys([*tested, *self.samples, *self.unread]))
 
 
 class Category(Model):

@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from crawler_factory.blueprint.category import Group, Route
-from crawler_factory.content_types.records import FieldType
-from crawler_factory.models.base import Model
+from crawler_factory.content import FieldType
+from crawler_factory.core.model import Model
 
 UNPREFIXED = "default"
 """Stands for the pages under no language's, or no version's, prefix."""

@@ -5,9 +5,8 @@ from typing import Literal
 from crawler_factory.blueprint.category import Group
 from crawler_factory.blueprint.decisions import Move
 from crawler_factory.blueprint.model import Blueprint
-from crawler_factory.extract.extractor import Extractor
-from crawler_factory.extract.trial import Trial
-from crawler_factory.models.base import Model
+from crawler_factory.core.model import Model
+from crawler_factory.extract import Extractor, Trial
 
 
 class Relearnt(Model):

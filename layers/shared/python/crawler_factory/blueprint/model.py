@@ -6,12 +6,12 @@ from pydantic import Field, field_validator
 
 from crawler_factory.blueprint.category import Category, Group, Route
 from crawler_factory.blueprint.decisions import Choice, Decisions
-from crawler_factory.errors import UsageError
-from crawler_factory.models.base import Model
-from crawler_factory.models.coverage import Coverage
-from crawler_factory.models.gap import Gap
-from crawler_factory.models.pattern import Pattern
-from crawler_factory.models.verdict import SiteType
+from crawler_factory.core.coverage import Coverage
+from crawler_factory.core.errors import UsageError
+from crawler_factory.core.gap import Gap
+from crawler_factory.core.model import Model
+from crawler_factory.core.verdict import SiteType
+from crawler_factory.urls import Pattern
 
 
 class Blueprint(Model):

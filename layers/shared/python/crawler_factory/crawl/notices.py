@@ -7,12 +7,17 @@ from os.path import commonpath
 from typing import NamedTuple
 
 from crawler_factory.crawl.saved import PAGES_A_BATCH, Crawled
-from crawler_factory.fetching.visits import visit
+from crawler_factory.discovery import (
+    Fingerprint,
+    Outage,
+    SiteStructure,
+    detector_for,
+    fingerprint_of,
+    forget_copies,
+    outages_of,
+)
+from crawler_factory.fetching import visit
 from crawler_factory.job import Job
-from crawler_factory.merge.grouping import Grouping
-from crawler_factory.merge.outages import detector_for, forget_copies, outages_of
-from crawler_factory.walk.looks import Look, look_at
-from crawler_factory.walk.outages import Outage
 
 PAGES_A_STRETCH = 8
 """Pages that were fetched one after another count as a section, since an outage may begin at any time."""
@@ -22,8 +27,8 @@ SAMPLES_TRIED = 2
 
 class Seen(NamedTuple):
     crawled: Crawled
-    look: Look | None = None
-    before: Look | None = None
+    fingerprint: Fingerprint | None = None
+    before: Fingerprint | None = None
     """How the page looked at discovery, if it was read then."""
 
 
@@ -68,32 +73,32 @@ class Notices:
                 return True
         return not self._shows_now(suspect, suspect.example.url)
 
-    def _samples_near(self, url: str) -> Iterator[tuple[str, Look]]:
-        samples = [each for cell in Grouping.of(self._job).census.cells for each in cell.sample]
+    def _samples_near(self, url: str) -> Iterator[tuple[str, Fingerprint]]:
+        samples = [each for cluster in SiteStructure.of(self._job).census.clusters for each in cluster.sample]
         samples.sort(key=lambda sample: -len(commonpath([sample, url])))
         for sample in samples:
-            if (saved := self._job.pages.saved(sample)) and (look := look_at(saved)):
-                yield sample, look
+            if (saved := self._job.pages.saved(sample)) and (fingerprint := fingerprint_of(saved)):
+                yield sample, fingerprint
 
     def _shows_now(self, suspect: Outage, url: str) -> bool:
-        look = look_at(visit(self._job.fetcher, url))
+        fingerprint = fingerprint_of(visit(self._job.fetcher, url))
         forget_copies(self._job.store, [url])
-        return look is not None and suspect.shows_in(look)
+        return fingerprint is not None and suspect.shows_in(fingerprint)
 
     def _judged(self, seen: Seen) -> Crawled:
-        url, look = seen.crawled.url, seen.look
-        if not look or look.fails:  # A failure is lost already, with its own reason.
+        url, fingerprint = seen.crawled.url, seen.fingerprint
+        if not fingerprint or fingerprint.fails:  # A failure is lost already, with its own reason.
             return seen.crawled
         for outage in self._outages:
-            if url in outage.urls or outage.shows_in(look):
-                forget_copies(self._job.store, [url, look.landing or url])
+            if url in outage.urls or outage.shows_in(fingerprint):
+                forget_copies(self._job.store, [url, fingerprint.landing or url])
                 gap = outage.model_copy(update={"urls": [url]}).as_gap()
                 return Crawled(url=url, gap=gap, lost=True)
         return seen.crawled
 
 
-def _in_stretches(window: list[Seen]) -> Iterator[Look]:
+def _in_stretches(window: list[Seen]) -> Iterator[Fingerprint]:
     for place, seen in enumerate(window):
-        if seen.look:
+        if seen.fingerprint:
             stretch = f"stretch {place // PAGES_A_STRETCH}"
-            yield seen.look.model_copy(update={"parts": [*seen.look.parts, stretch]})
+            yield seen.fingerprint.model_copy(update={"parts": [*seen.fingerprint.parts, stretch]})

@@ -6,25 +6,18 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 
-from crawler_factory.addresses.kinds import without_index_file
-from crawler_factory.blueprint import Category
+from crawler_factory.blueprint import Category, Router, chosen_routes, latest_blueprint
+from crawler_factory.core.errors import ExtractorError, RunawayError
+from crawler_factory.core.gap import Gap
+from crawler_factory.core.shard import digest
 from crawler_factory.crawl.notices import Notices, Seen
 from crawler_factory.crawl.runaways import Runaways
 from crawler_factory.crawl.saved import KEPT, Batch, Crawled, CrawlState, finish
-from crawler_factory.errors import ExtractorError, RunawayError
-from crawler_factory.extract.trial import problem_with
-from crawler_factory.fetching.limiter import AT_ONCE
-from crawler_factory.fetching.visits import Visit, visit
+from crawler_factory.discovery import TWINS, Inventory, SiteStructure, fingerprint_of
+from crawler_factory.extract import problem_with
+from crawler_factory.fetching import AT_ONCE, Failure, Visit, WebPage, visit
 from crawler_factory.job import Job
-from crawler_factory.merge.grouping import Grouping
-from crawler_factory.merge.inventory import Inventory
-from crawler_factory.models.gap import Gap
-from crawler_factory.models.shard import digest
-from crawler_factory.routing.choices import chosen_routes
-from crawler_factory.routing.router import Router
-from crawler_factory.state.blueprints import latest_blueprint
-from crawler_factory.walk.families import TWINS
-from crawler_factory.walk.looks import look_at
+from crawler_factory.urls import without_index_file
 
 
 class Crawl:
@@ -97,7 +90,7 @@ class Crawl:
         sampled: dict[str, None] = {}
         if self._limit:
             of_groups = (url for _, group in self._owners.values() for url in group.samples)
-            sampled = dict.fromkeys([*Grouping.of(self._job).census.samples_in_turn(), *of_groups])
+            sampled = dict.fromkeys([*SiteStructure.of(self._job).census.interleaved_samples(), *of_groups])
         yield from sampled
         families = {file.family for file in self._inventory.files} - {TWINS}
         yield from (url for url in self._inventory.urls(families) if url not in sampled)
@@ -123,45 +116,43 @@ class Crawl:
     def _crawl_one(self, url: str) -> Seen:
         seen = visit(self._job.fetcher, url)
         earlier = self._job.pages.saved(url) if digest(url) in self._read_at_discovery else None
-        look = look_at(seen, islice(self._categories_of(url), 1))
-        return Seen(self._extract(url, seen), look, look_at(earlier) if earlier else None)
+        fingerprint = fingerprint_of(seen, islice(self._categories_of(url), 1))
+        return Seen(self._extract(url, seen), fingerprint, fingerprint_of(earlier) if earlier else None)
 
     def _extract(self, url: str, seen: Visit) -> Crawled:
-        def skipped(kind: str, reason: str) -> Crawled:
-            return Crawled(url=url, gap=Gap(kind=kind, reason=reason, url=url))
-
-        facts, page = seen.facts, seen.page
-        if facts.problem:
-            may_pass = not facts.is_final
-            gap = facts.as_gap().model_copy(update={"incomplete": may_pass})
+        result, page = seen.result, seen.page
+        if isinstance(result, Failure):
+            may_pass = not result.is_final
+            gap = result.gaps[0].model_copy(update={"incomplete": may_pass})
             return Crawled(url=url, gap=gap, lost=may_pass)
-        if facts.unrendered:
-            return Crawled(url=url, gap=facts.rendering_gaps[0], lost=True)
-        if page is None or facts.refresh:
-            return skipped("not_a_page", "Skipped, as a redirect stub or not HTML.")
-        if facts.noindex:
-            return skipped("noindex", "Skipped, as marked noindex.")
+        if result.gaps:  # A shell that no browser filled in.
+            return Crawled(url=url, gap=result.gaps[0], lost=True)
+        if not (page and isinstance(result, WebPage)):
+            return Crawled(url=url, gap=Gap(kind="not_a_page", url=url))
+        if result.noindex:
+            return Crawled(url=url, gap=Gap(kind="noindex", url=url))
         route = self._router.by_page(page)
         if route is None or route.group not in self._selected:
-            return skipped("unselected", "Skipped, as it turned out to be in no selected category.")
+            return Crawled(url=url, gap=Gap(kind="unselected", url=url))
         category, group = self._owners[route.group]
-        original = facts.original(self._job.scope)
-        claim = {digest(without_index_file(page.url)): digest(url)}
-        is_copy = original and self._inventory.has(original)
-        if is_copy or not self._job.store.claim(f"crawled-{self._state.number}", claim):
-            return skipped("twin", "Skipped, as a copy of another page.")
+        if self._inventory.has_original_of(result) or not self._is_first_to_reach(page.url, url):
+            return Crawled(url=url, gap=Gap(kind="twin", case="crawled", url=url))
         try:
             records = self._runaways.extract(group, page)
-        except RunawayError as error:
-            gap = Gap(kind="extractor", reason=str(error), url=url, incomplete=True)
-            return Crawled(url=url, gap=gap, lost=True)
         except ExtractorError as error:
-            return skipped("extractor", str(error))
+            is_lost = isinstance(error, RunawayError)
+            gap = Gap(kind="extractor", case="error", detail=str(error), url=url, incomplete=is_lost)
+            return Crawled(url=url, gap=gap, lost=is_lost)
         escaped = group.extractor.plan.layout == "docsearch"
         crawled = Crawled(url=url, category=category.name, records=records, escaped=escaped)
         if problem := problem_with(records):
-            crawled.gap = Gap(kind="extractor", reason=f"Extracted with a fault: {problem}.", url=url)
+            crawled.gap = Gap(kind="extractor", case="fault", detail=problem, url=url)
         return crawled
+
+    def _is_first_to_reach(self, landing: str, url: str) -> bool:
+        """Several addresses may redirect to one page."""
+        claim = {digest(without_index_file(landing)): digest(url)}
+        return bool(self._job.store.claim(f"crawled-{self._state.number}", claim))
 
 
 def _quotas(categories: list[Category], limit: int | None) -> dict[str, float]:

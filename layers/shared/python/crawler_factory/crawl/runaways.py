@@ -6,8 +6,8 @@ from collections import Counter
 from typing import Any
 
 from crawler_factory.blueprint import Group
-from crawler_factory.errors import RunawayError
-from crawler_factory.pages.page import Page
+from crawler_factory.content import Page
+from crawler_factory.core.errors import RunawayError
 
 PAGES_A_PARDON = 100
 """One runaway is put down to its page, and one more for each so many pages that went well."""

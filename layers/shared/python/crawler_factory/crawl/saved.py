@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from crawler_factory.extract.plain import as_plain_text
-from crawler_factory.models.base import Model
-from crawler_factory.models.gap import Gap
-from crawler_factory.state.store import SessionStore
+from crawler_factory.core.gap import Gap
+from crawler_factory.core.model import Model
+from crawler_factory.extract import as_plain_text
+from crawler_factory.storage import SessionStore
 
 PAGES_A_BATCH = 25
 KEPT = "kept-"

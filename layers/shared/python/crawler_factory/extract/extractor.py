@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import model_validator
 
-from crawler_factory.content_types.records import FieldType, RecordField, Source
-from crawler_factory.errors import UsageError
+from crawler_factory.content import FieldType, RecordField, Source
+from crawler_factory.core.errors import UsageError
+from crawler_factory.core.model import Model
 from crawler_factory.extract.plan import Plan
-from crawler_factory.extract.render import render
-from crawler_factory.models.base import Model
+from crawler_factory.extract.rendering import render
 
 if TYPE_CHECKING:
-    from crawler_factory.pages.page import Page
+    from crawler_factory.content import Page
 
 RESERVED = {"url", "lang", "content", "part", "objectID"}
 RESERVED_BY_DOCSEARCH = {"type", "hierarchy", "weight", "anchor", "url_without_anchor"}

@@ -11,12 +11,12 @@ from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborNode
 
-from crawler_factory.content_types.records import Source
+from crawler_factory.content import Source
 from crawler_factory.extract.lookups import LOOKUPS, codes_in
 from crawler_factory.extract.names import NAMING_ATTRIBUTES, ROLES, any_of, roles_in
-from crawler_factory.extract.outline import Element, Totals
 from crawler_factory.extract.selectors import selector_for_first, selectors_of
 from crawler_factory.extract.text_plan import Sample
+from crawler_factory.extract.visible_tree import Element, Totals
 
 Scored = Iterator[tuple[float, Element]]
 
@@ -55,6 +55,7 @@ _SKU_LABEL = re.compile(
     r"|артикул|код|c[oó]d(igo|ice|e)?\b|k[oó]d\b|šifra|varen|asin)",
     re.I,
 )
+_TITLE_TAG_POINTS = dict.fromkeys(HEADINGS, -1.4) | {"h1": 1.5}
 
 
 class Finder:
@@ -62,7 +63,7 @@ class Finder:
         """`tab_names_the_page` is false where other pages have the same <title>."""
         self._tab_names_the_page = tab_names_the_page
         self.sample = sample
-        self.outline = sample.outline
+        self.visible_tree = sample.visible_tree
         self._content = Totals([max(0, worth) for worth in sample.worth])
 
     def find(self, what: str) -> Source | None:
@@ -84,7 +85,7 @@ class Finder:
             attribute = "datetime" if is_date and _machine_date(element) else None
             # The extractor passes over matches that hold no date.
             counts = _shows_date if is_date and not attribute else _anything
-            selector = selector_for_first(element, self.outline, counts)
+            selector = selector_for_first(element, self.visible_tree, counts)
             # On another page, the first nameless <h2> may well head a section.
             is_frail = not selector or re.search(r"\bh[23](:|$)", selector)
             if what == "title" and is_frail and self._is_the_tab(element):
@@ -100,34 +101,36 @@ class Finder:
         """Its class is that of any link in the text, so the page's <meta> is the safer source."""
         others = (e for e in self.sample.matches.get(selector, ()) if e.in_link and e is not element)
         in_prose = any(
-            self.outline.runs[e.first_run].paragraph.words > self.outline.words[e] + 10 for e in others
+            self.visible_tree.runs[e.first_run].paragraph.words > self.visible_tree.words[e] + 10
+            for e in others
         )
-        return in_prose and "author" in self.outline.meta and not roles_in(selector) & ROLES["author"]
+        return in_prose and "author" in self.visible_tree.meta and not roles_in(selector) & ROLES["author"]
 
     def _is_the_tab(self, element: Element) -> bool:
-        return self._tab_names_the_page and self.outline.text_of(element) == self.outline.tab_title
+        return self._tab_names_the_page and self.visible_tree.text_of(element) == self.visible_tree.tab_title
 
     def _tab_opens_with_the_page(self) -> bool:
         """False for "Acme | Pricing", since only the start of a tab's title is kept."""
-        opening = "".join(_WORD.findall(opening_of(self.outline.tab_title).lower()))
-        site = "".join(_WORD.findall(self.outline.meta.get("og:site_name", "").lower()))
-        host = (urlsplit(self.outline.page.url).hostname or "").replace("-", "").replace(".", "")
+        opening = "".join(_WORD.findall(opening_of(self.visible_tree.tab_title).lower()))
+        site = "".join(_WORD.findall(self.visible_tree.meta.get("og:site_name", "").lower()))
+        host = (urlsplit(self.visible_tree.page.url).hostname or "").replace("-", "").replace(".", "")
         return self._tab_names_the_page and opening not in host and opening not in (site, "home")
 
     def _titles(self) -> Scored:
         """A heading is the title if the browser's tab says much the same, or it is the <h1> of the text."""
-        outline = self.outline
-        tab, *after = [_words(part) for part in _TITLE_SEPARATOR.split(outline.tab_title)]
-        declared = [_words(outline.tab_title), tab, _words(outline.meta.get("og:title", ""))]
-        site = _words(outline.meta.get("og:site_name", ""))
+        visible_tree = self.visible_tree
+        tab, *after = [_words(part) for part in _TITLE_SEPARATOR.split(visible_tree.tab_title)]
+        declared = [_words(visible_tree.tab_title), tab, _words(visible_tree.meta.get("og:title", ""))]
+        site = _words(visible_tree.meta.get("og:site_name", ""))
         # An <h1> that the tab does not echo is a slogan, or if there are many, only a section's heading.
         h1_count = len(self.sample.matches.get("h1", ()))
         least = 0.6 if h1_count > 3 else 0.2
         candidates = {
             element: words
-            for element in outline.elements
-            if (element.tag in HEADINGS or element.roles & ROLES["title"]) and outline.words[element] < 45
-            if (words := _words(outline.text_of(element)))
+            for element in visible_tree.elements
+            if (element.tag in HEADINGS or element.roles & ROLES["title"])
+            and visible_tree.words[element] < 45
+            if (words := _words(visible_tree.text_of(element)))
         }
         # A tab of a word or two may be only the site's name, unless the page heads its sections with it.
         is_echoed = h1_count > 1 and declared[0] in candidates.values()
@@ -136,13 +139,15 @@ class Finder:
             agreement = max(2 * len(words & other) / (len(words) + len(other)) for other in declared)
             if tab_is_telling and agreement < least:
                 continue
-            score = 3 * agreement + (1.5 if element.tag == "h1" else -1.4 if element.tag in HEADINGS else -2)
+            score = 3 * agreement + _TITLE_TAG_POINTS.get(element.tag, -2)
             is_logo = words == site or _LOGO.search(self._names(element, 2))
-            score -= 3 * bool(is_logo) + (words in after[-1:])
+            score += _points((-3, is_logo), (-1, words in after[-1:]))
             yield score - self._elsewhere(element) - self._content_before(element), element
 
     def _authors(self) -> Scored:
-        portraits = {(e.attributes.get("alt") or "").strip() for e in self.outline.elements if e.tag == "img"}
+        portraits = {
+            (e.attributes.get("alt") or "").strip() for e in self.visible_tree.elements if e.tag == "img"
+        }
         dates = [element.first_run for element in _best(self._dates())[:1]]
         for element, text in self._short_texts:
             says_by = _BY.match(text)
@@ -163,8 +168,16 @@ class Finder:
             names = self._names(element, 2)
             if re.search("edited|reviewed|checked|photo|image|credit", f"{before[-30:].lower()} {names}"):
                 continue
-            score = 1.5 * introduced + linked + marked + named + pictured + 0.8 * full_name
-            score += 0.7 * ("name" in names) - 0.3 * (element.end_run - element.first_run > 1)
+            score = _points(
+                (1.5, introduced),
+                (1, linked),
+                (1, marked),
+                (1, named),
+                (1, pictured),
+                (0.8, full_name),
+                (0.7, "name" in names),
+                (-0.3, element.end_run - element.first_run > 1),
+            )
             yield score - 0.5 - 2 * self._elsewhere(element) - self._distance(element), element
 
     def _dates(self) -> Scored:
@@ -173,24 +186,27 @@ class Finder:
                 continue
             before = self._text_before(element)[-20:]
             context = f"{self._names(element, 2)} {before} {text}".lower()
-            score = 1.2 + (element.tag == "time") + 0.7 * bool(re.search("date|time|meta|byline", context))
-            score += bool(re.search("publish|posted", context)) - 0.6 * bool(
-                re.search("updat|modif", context)
+            score = 1.2 - len(text) / 60
+            score += _points(
+                (1, element.tag == "time"),
+                (0.7, re.search("date|time|meta|byline", context)),
+                (1, re.search("publish|posted", context)),
+                (-0.6, re.search("updat|modif", context)),
+                (-1, element.in_link and element.index > self._title.index + 60),
             )
-            score -= len(text) / 60 + (element.in_link and element.index > self._title.index + 60)
             # What touches the title is about this page, whatever its box is called.
             beside_title = (
                 element.end_run == self._title.first_run or element.first_run == self._title.end_run
             )
             elsewhere = self._elsewhere(element) and not beside_title
-            yield score - 1.5 * elsewhere - 1.1 * self._distance(element), element
+            yield score + _points((-1.5, elsewhere)) - 1.1 * self._distance(element), element
 
     def _update_notes(self) -> Scored:
         """A manual is full of dates. Only one that is labelled as the page's last change is its own."""
         for element, text in self._short_texts:
             is_dated = _machine_date(element) or _DATE.search(text)
             if is_dated and _UPDATE_NOTE.search(f"{self._text_before(element)[-25:]} {text}"):
-                yield 3 + _machine_date(element) - len(text) / 60, element
+                yield 3 + _points((1, _machine_date(element))) - len(text) / 60, element
 
     def _prices(self) -> Scored:
         for element, text in self._short_texts:
@@ -201,17 +217,20 @@ class Finder:
             if not signed and not (named and re.fullmatch(r"[\d ,.]+[.,]\d\d", text)):
                 continue
             struck = any(e.tag in ("del", "s", "strike") for e in element.lineage())
-            score = 2 + 1.5 * named + 0.7 * bool(re.search("sale|final|current|now|special|our|offer", names))
-            score -= 4 * struck + 1.5 * bool(
-                _NOT_THE_PRICE.search(f"{self._names(element, 2)} {text.lower()}")
-            )
-            score -= (
-                (signed != 1) + len(text) / 30 + 0.7 * bool(element.roles & ROLES["hidden"]) + element.in_link
+            score = 2 - len(text) / 30
+            score += _points(
+                (1.5, named),
+                (0.7, re.search("sale|final|current|now|special|our|offer", names)),
+                (-4, struck),
+                (-1.5, _NOT_THE_PRICE.search(f"{self._names(element, 2)} {text.lower()}")),
+                (-1, signed != 1),
+                (-0.7, element.roles & ROLES["hidden"]),
+                (-1, element.in_link),
             )
             yield score - 2 * self._elsewhere(element) - 1.5 * self._distance(element), element
 
     def _skus(self) -> Scored:
-        in_address = codes_in(self.outline.page.url)
+        in_address = codes_in(self.visible_tree.page.url)
         for element, text in self._short_texts:
             if len(text) > 50 or not re.search(r"\d", text):
                 continue
@@ -223,32 +242,31 @@ class Finder:
             pattern = r"sku|(product|item|article)[-_]*(code|number|id\b|no\b)"
             named = bool(re.search(pattern, self._names(element, 2))) and (bare or bool(labelled))
             if labelled or named:
-                score = (
-                    1.5
-                    + 2 * any(code in text for code in in_address)
-                    + bool(labelled)
-                    + named
-                    + 0.3 * bare
-                    + ("sku" in f"{before} {text}".lower())
+                score = 1.5 + _points(
+                    (2, any(code in text for code in in_address)),
+                    (1, labelled),
+                    (1, named),
+                    (0.3, bare),
+                    (1, "sku" in f"{before} {text}".lower()),
                 )
                 yield score - 2 * self._elsewhere(element) - self._distance(element), element
 
     @cached_property
     def _title(self) -> Element:
-        return next(iter(_best(self._titles())), self.outline.elements[0])
+        return next(iter(_best(self._titles())), self.visible_tree.elements[0])
 
     @cached_property
     def _short_texts(self) -> list[tuple[Element, str]]:
         return [
-            (element, self.outline.text_of(element))
-            for element in self.outline.elements
-            if 0 < self.outline.words[element] < 18
+            (element, self.visible_tree.text_of(element))
+            for element in self.visible_tree.elements
+            if 0 < self.visible_tree.words[element] < 18
             # Not a few words of a sentence.
-            and self.outline.runs[element.first_run].paragraph.words < 30
+            and self.visible_tree.runs[element.first_run].paragraph.words < 30
         ]
 
     def _text_before(self, element: Element) -> str:
-        return self.outline.runs[element.first_run - 1].text if element.first_run else ""
+        return self.visible_tree.runs[element.first_run - 1].text if element.first_run else ""
 
     def _names(self, element: Element, levels: int) -> str:
         near = islice(element.lineage(), levels)
@@ -279,7 +297,9 @@ def opening_of(title: str) -> str:
 
 def _best(scored: Scored) -> list[Element]:
     """Of equals, the first on the page; of nested equals, the outermost that has a name."""
-    ranked = sorted((-score - 0.01 * bool(selectors_of(e)), e.index, e) for score, e in scored if score > 0)
+    ranked = sorted(
+        (-score - _points((0.01, selectors_of(e))), e.index, e) for score, e in scored if score > 0
+    )
     return [element for _, _, element in ranked[:CANDIDATES_TRIED]]
 
 
@@ -303,3 +323,8 @@ def _anything(node: LexborNode) -> bool:
 
 def _machine_date(element: Element) -> bool:
     return bool(re.match(r"\d{4}-\d\d-\d\d", element.attributes.get("datetime") or ""))
+
+
+def _points(*signs: tuple[float, object]) -> float:
+    """The points of those signs that are present."""
+    return sum(points for points, is_present in signs if is_present)

@@ -7,7 +7,7 @@ import json
 import re
 from zlib import crc32
 
-from crawler_factory.content_types.records import Source
+from crawler_factory.content import Source
 from crawler_factory.extract.plan import Plan
 
 _HELPERS_HEADING = "// ---- Helpers, the same for every site ----"

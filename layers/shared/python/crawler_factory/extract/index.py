@@ -4,8 +4,7 @@ import re
 from copy import deepcopy
 from typing import Any
 
-from crawler_factory.content_types import content_type_named, record_shape
-from crawler_factory.content_types.records import common_fields
+from crawler_factory.content import common_fields, content_type_named, record_shape
 from crawler_factory.extract.extractor import Extractor
 from crawler_factory.extract.plan import timestamp_of
 

@@ -4,17 +4,25 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from crawler_factory.addresses.languages import is_version, language_root
-from crawler_factory.addresses.normalise import path_of
-from crawler_factory.content_types.records import RecordField, RecordShape, Source, common_fields
+from crawler_factory.content import (
+    Page,
+    RecordField,
+    RecordShape,
+    Source,
+    common_fields,
+    content_type_named,
+    record_shape,
+    users_record_table,
+)
+from crawler_factory.extract.extractor import Extractor
 from crawler_factory.extract.finders import Finder, opening_of
 from crawler_factory.extract.lookups import JSON_LD, shows_more_than_declared
-from crawler_factory.extract.outline import Outline
 from crawler_factory.extract.plan import LanguageFallback, Plan
 from crawler_factory.extract.selectors import select
 from crawler_factory.extract.text_model import content_likelihoods
 from crawler_factory.extract.text_plan import Sample, plan_text
-from crawler_factory.pages.page import Page
+from crawler_factory.extract.visible_tree import VisibleTree
+from crawler_factory.urls import is_version, language_root, path_of
 
 MAX_LEARNT_SOURCES = 3
 DATE_IN_PATH = re.compile(r"/(19|20)\d\d(/\d\d/\d\d(?=/|$)|-\d\d-\d\d\b)")  # As in js/sources.js.
@@ -23,13 +31,13 @@ DECLARED_LANGUAGE = 'html[lang]:not([lang=""]), meta[property="og:locale"]'
 
 
 def learn_plan(pages: Sequence[Page], shape: RecordShape) -> Plan:
-    outlines = [Outline(page) for page in pages]
-    likelihoods = content_likelihoods(outlines, shape.text_style)
-    samples = [Sample(*pair, shape.text_style) for pair in zip(outlines, likelihoods, strict=True)]
+    visible_trees = [VisibleTree(page) for page in pages]
+    likelihoods = content_likelihoods(visible_trees, shape.text_style)
+    samples = [Sample(*pair, shape.text_style) for pair in zip(visible_trees, likelihoods, strict=True)]
     roots, drop = plan_text(samples, shape.text_style)
 
-    tab_titles = Counter(outline.tab_title for outline in outlines)
-    finders = [Finder(s, tab_titles[s.outline.tab_title] == 1) for s in samples if s.outline.runs]
+    tab_titles = Counter(visible_tree.tab_title for visible_tree in visible_trees)
+    finders = [Finder(s, tab_titles[s.visible_tree.tab_title] == 1) for s in samples if s.visible_tree.runs]
     fields = {}
     for name, field in (common_fields() | shape.fields).items():
         sources = _useful_sources(name, field, pages, finders)
@@ -41,7 +49,7 @@ def learn_plan(pages: Sequence[Page], shape: RecordShape) -> Plan:
         fields=fields,
         roots=roots,
         drop=drop,
-        reads_noscript=any(outline.reads_noscript for outline in outlines),
+        reads_noscript=any(visible_tree.reads_noscript for visible_tree in visible_trees),
         language_fallbacks=_language_fallbacks(pages),
     )
 
@@ -85,7 +93,7 @@ def _language_fallbacks(pages: Sequence[Page]) -> list[LanguageFallback]:
 
 def _learnt_sources(what: str, finders: Sequence[Finder]) -> list[Source]:
     """The selectors found on single pages, those first that would mislead on the fewest others."""
-    found = [(finder.outline.page, finder.find(what)) for finder in finders]
+    found = [(finder.visible_tree.page, finder.find(what)) for finder in finders]
     votes: dict[str, tuple[int, int, Source]] = {}
     for _, source in found:
         if source and source.query not in votes:
@@ -127,3 +135,16 @@ def _has(page: Page, source: Source) -> bool:
 def _text(page: Page, source: Source) -> str:
     nodes = select(page, source.query)
     return " ".join(nodes[0].text().split()) if nodes else ""
+
+
+def learn_extractor(pages: Sequence[Page], content_type: str, like: Extractor | None = None) -> Extractor:
+    """An extractor for pages like these, which may be of one template or of several.
+
+    Its records get the shape that `like` was learnt with, or else the one that the content type has now.
+    """
+    if like and like.record_table is not None:
+        table = like.record_table
+    else:
+        table = users_record_table(content_type_named(content_type).name)
+    plan = learn_plan(pages, record_shape(content_type, table))
+    return Extractor(content_type=content_type, plan=plan, record_table=table)

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from html import unescape
 from urllib.parse import unquote
 
-from crawler_factory.content_types.records import Source
+from crawler_factory.content import Page, Source
 from crawler_factory.extract.selectors import is_stable, select, selectors_of
 from crawler_factory.extract.text_plan import Sample
-from crawler_factory.pages.page import Page
 
 # Where the common documentation generators name the part of the manual that a page is in.
 SECTION_SELECTORS = (
@@ -36,14 +35,14 @@ _INGREDIENTS = re.compile(r"ingr[eé]di|zutaten|składniki|ингредиент�
 
 def section(sample: Sample) -> Source | None:
     for query in SECTION_SELECTORS:
-        if (node := sample.outline.page.tree.css_first(query)) and 0 < len(node.text().strip()) < 60:
+        if (node := sample.visible_tree.page.tree.css_first(query)) and 0 < len(node.text().strip()) < 60:
             return Source(kind="css", query=query)
     return None
 
 
 def published(sample: Sample) -> Source | None:
     """A <meta> of the date of publication, under any of the many names that it goes by."""
-    for node in sample.outline.page.tree.css("meta[content]"):
+    for node in sample.visible_tree.page.tree.css("meta[content]"):
         for key in ("name", "property", "itemprop"):
             name = node.attributes.get(key) or ""
             if re.fullmatch(r"[\w.:-]+", name, re.ASCII) and _PUBLICATION_META.search(name):
@@ -59,8 +58,8 @@ def codes_in(url: str) -> list[str]:
 
 def product_id(sample: Sample) -> Source | None:
     """The form field or data attribute that repeats the code in the page's address."""
-    codes = codes_in(sample.outline.page.url)
-    for element in sample.outline.elements if codes else ():
+    codes = codes_in(sample.visible_tree.page.url)
+    for element in sample.visible_tree.elements if codes else ():
         for attribute, value in element.attributes.items():
             if value not in codes:
                 continue
@@ -71,7 +70,7 @@ def product_id(sample: Sample) -> Source | None:
                 query = f"[{attribute}]"
             else:
                 continue
-            if (first := sample.outline.page.tree.css_first(query)) and first.attributes.get(
+            if (first := sample.visible_tree.page.tree.css_first(query)) and first.attributes.get(
                 attribute
             ) == value:
                 return Source(kind="css", query=query, attribute=attribute)
@@ -82,9 +81,9 @@ def ingredients(sample: Sample) -> Source | None:
     """The items of the list that is named for ingredients, or that follows such a heading."""
     named = [selector for selector in sample.matches if _INGREDIENTS.search(selector)]
     queries = [selector + items for selector in named for items in (" li", " tr", " p", "", " > * > div")]
-    for element in sample.outline.elements:
-        if element.tag in ("h2", "h3", "h4", "h5", "p") and sample.outline.words[element] < 5:
-            word = re.match(r"\w+", sample.outline.text_of(element))
+    for element in sample.visible_tree.elements:
+        if element.tag in ("h2", "h3", "h4", "h5", "p") and sample.visible_tree.words[element] < 5:
+            word = re.match(r"\w+", sample.visible_tree.text_of(element))
             if word and _INGREDIENTS.match(word[0]):
                 heading = f'{element.tag}:contains("{word[0]}")'
                 queries += [f"{heading} {after}" for after in ("+ ul li", "+ * li", "+ * tr")]
@@ -94,7 +93,7 @@ def ingredients(sample: Sample) -> Source | None:
 def _measured_lists(sample: Sample) -> list[str]:
     """Selectors for the items of unnamed lists in which several lines start with an amount."""
     queries = []
-    for element in sample.outline.elements:
+    for element in sample.visible_tree.elements:
         if element.tag == "ul" and element.parent and sample.hope[element] > 0:
             items = [item.text().strip() for item in element.node.css("li")]
             if sum(bool(re.match(r"[\d¼½¾]", item)) for item in items) >= max(2, len(items) / 3):
@@ -121,7 +120,7 @@ def _likeliest_ingredients(queries: list[str], sample: Sample) -> Source | None:
 
 
 def _likeness_to_ingredients(query: str, sample: Sample) -> float:
-    items = [" ".join(node.text().split()) for node in select(sample.outline.page, query)]
+    items = [" ".join(node.text().split()) for node in select(sample.visible_tree.page, query)]
     measured = {item for item in items if re.search(r"[\d¼½¾]", item) and 6 < len(item) < 150}
     short = {item for item in items if 2 < len(item) < 80} - measured
     return len(measured) + 0.3 * len(short) - (len(items) - len(measured) - len(short))

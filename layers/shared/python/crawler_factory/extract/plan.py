@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from crawler_factory.content_types.records import FieldName, RecordField
-from crawler_factory.models.base import Model
+from crawler_factory.content import FieldName, RecordField
+from crawler_factory.core.model import Model
 
 LanguageFallback = Literal["path", "content-language"]
 

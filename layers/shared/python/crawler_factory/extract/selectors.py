@@ -7,10 +7,10 @@ from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborNode, SelectolaxError
 
-from crawler_factory.errors import UsageError
+from crawler_factory.content import Page
+from crawler_factory.core.errors import UsageError
 from crawler_factory.extract.names import OF_ONE_PAGE, roles_in
-from crawler_factory.extract.outline import Element, Outline
-from crawler_factory.pages.page import Page
+from crawler_factory.extract.visible_tree import Element, VisibleTree
 
 SELF_EXPLAINING_TAGS = frozenset(
     {"body", "main", "article", "header", "footer", "aside", "nav", "form", "dialog"}
@@ -114,11 +114,11 @@ def select(page: Page, selector: str) -> list[LexborNode]:
 
 
 def selector_for_first(
-    element: Element, outline: Outline, counts: Callable[[LexborNode], object] = lambda node: True
+    element: Element, visible_tree: VisibleTree, counts: Callable[[LexborNode], object] = lambda node: True
 ) -> str | None:
     """A short selector whose first match on the page, of those that count, is this element."""
     for selector in islice(_selectors_reaching(element), MAX_SELECTORS_TRIED):
-        match = next(filter(counts, outline.page.tree.css(selector)[:MAX_MATCHES_READ]), None)
+        match = next(filter(counts, visible_tree.page.tree.css(selector)[:MAX_MATCHES_READ]), None)
         if match and match.mem_id == element.node.mem_id:
             return selector
     return None
@@ -156,7 +156,9 @@ def _by_tag(element: Element) -> str:
 def _by_position(element: Element) -> str:
     position, node = 1, _element_before(element.node)
     while node:
-        position, node = position + (node.tag == element.tag), _element_before(node)
+        if node.tag == element.tag:
+            position += 1
+        node = _element_before(node)
     return f"{element.tag}:nth-of-type({position})" if position > 1 else element.tag
 
 

@@ -8,14 +8,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from crawler_factory.content_types.records import TextStyle
+from crawler_factory.content import TextStyle
 from crawler_factory.extract.features import paragraph_features
-from crawler_factory.extract.outline import Outline
+from crawler_factory.extract.visible_tree import VisibleTree
 
 MODEL = Path(__file__).with_name("text_model.json")
 
 Tree = Any
-"""A leaf's value, or [feature, threshold, tree if at most that, tree if over it]."""
+"""A leaf's value, or [feature's name, threshold, tree if at most that, tree if over it]."""
 
 REPEATED_LIKELIHOOD = 0.05
 # The odds that plain text is content are multiplied by this when no other page of the template has it.
@@ -23,24 +23,31 @@ REPEATED_LIKELIHOOD = 0.05
 UNIQUE_ODDS = 2.0
 
 
-def content_likelihoods(outlines: Sequence[Outline], style: TextStyle) -> list[list[float]]:
+def content_likelihoods(visible_trees: Sequence[VisibleTree], style: TextStyle) -> list[list[float]]:
     """For each page, for each paragraph."""
-    return compare_across(outlines, [judge_alone(outline, style) for outline in outlines], style)
+    return compare_across(
+        visible_trees, [judge_alone(visible_tree, style) for visible_tree in visible_trees], style
+    )
 
 
 def compare_across(
-    outlines: Sequence[Outline], alone: Sequence[list[float]], style: TextStyle
+    visible_trees: Sequence[VisibleTree], alone: Sequence[list[float]], style: TextStyle
 ) -> list[list[float]]:
     """What repeats across pages is chrome, and what varies is content."""
-    pages_with = Counter(text for outline in outlines for text in {p.text for p in outline.paragraphs})
+    pages_with = Counter(
+        text for visible_tree in visible_trees for text in {p.text for p in visible_tree.paragraphs}
+    )
     odds = 1.0 if style == "article" else UNIQUE_ODDS
-    return [_compared(*pair, pages_with, len(outlines), odds) for pair in zip(outlines, alone, strict=True)]
+    return [
+        _compared(*pair, pages_with, len(visible_trees), odds)
+        for pair in zip(visible_trees, alone, strict=True)
+    ]
 
 
-def judge_alone(outline: Outline, style: TextStyle) -> list[float]:
+def judge_alone(visible_tree: VisibleTree, style: TextStyle) -> list[float]:
     trees = _trees()
     likelihoods = []
-    for features in paragraph_features(outline, style):
+    for features in paragraph_features(visible_tree, style):
         log_odds = 0.0
         for tree in trees:
             while type(tree) is list:
@@ -51,9 +58,13 @@ def judge_alone(outline: Outline, style: TextStyle) -> list[float]:
 
 
 def _compared(
-    outline: Outline, alone: list[float], pages_with: Counter[str], page_count: int, unique_odds: float
+    visible_tree: VisibleTree,
+    alone: list[float],
+    pages_with: Counter[str],
+    page_count: int,
+    unique_odds: float,
 ) -> list[float]:
-    pairs = list(zip(outline.paragraphs, alone, strict=True))
+    pairs = list(zip(visible_tree.paragraphs, alone, strict=True))
     content = sum(paragraph.words * likelihood for paragraph, likelihood in pairs)
     shared = sum(
         paragraph.words * likelihood for paragraph, likelihood in pairs if pages_with[paragraph.text] > 1

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from crawler_factory.content_types.records import TextStyle
+from crawler_factory.content import TextStyle
 from crawler_factory.extract.names import CHROME, CONTENT, ROLES, any_of, roles_in
-from crawler_factory.extract.outline import INLINE, Element, Outline, Totals
 from crawler_factory.extract.selectors import marks_of, selectors_of
+from crawler_factory.extract.visible_tree import INLINE, Element, Totals, VisibleTree
 
 GENERAL_ROOTS = ("main", '[role="main"]', "article", "#content", "body")
 GENERAL_DROP = ("nav", '[role="navigation"]', '[role="contentinfo"]', "body > header", "body > footer")
@@ -67,19 +67,23 @@ TEXT_TAGS = frozenset(
 class Sample:
     """A page, with what keeping each of its elements is worth."""
 
-    def __init__(self, outline: Outline, likelihoods: Sequence[float], style: TextStyle = "article") -> None:
-        self.outline = outline
-        by_paragraph = dict(zip(outline.paragraphs, likelihoods, strict=True))
+    def __init__(
+        self, visible_tree: VisibleTree, likelihoods: Sequence[float], style: TextStyle = "article"
+    ) -> None:
+        self.visible_tree = visible_tree
+        by_paragraph = dict(zip(visible_tree.paragraphs, likelihoods, strict=True))
         content = sum(paragraph.words * likelihood for paragraph, likelihood in by_paragraph.items()) + 1
         # On a page with little that looks like content, the best that it has will do.
         keep_from = min(
             KEEP_FROM_IN_LISTINGS if style == "listing" else KEEP_FROM, 0.6 * max(likelihoods, default=0)
         )
-        self.worth = [run.words * (by_paragraph[run.paragraph] - keep_from) / content for run in outline.runs]
-        self.shares = [run.words / content for run in outline.runs]
+        self.worth = [
+            run.words * (by_paragraph[run.paragraph] - keep_from) / content for run in visible_tree.runs
+        ]
+        self.shares = [run.words / content for run in visible_tree.runs]
         self.best_hope = sum(worth for worth in self.worth if worth > 0)
         self.matches: dict[str, list[Element]] = defaultdict(list)
-        for element in outline.elements:
+        for element in visible_tree.elements:
             if element.end_run > element.first_run:
                 for selector in selectors_of(element):
                     self.matches[selector].append(element)
@@ -98,7 +102,7 @@ class Sample:
 
 
 def plan_text(samples: Sequence[Sample], style: TextStyle) -> tuple[list[str], list[str]]:
-    samples = [sample for sample in samples if sample.outline.runs]
+    samples = [sample for sample in samples if sample.visible_tree.runs]
     learnt = _choose_roots(samples, style)
     roots = list(dict.fromkeys([*learnt, *GENERAL_ROOTS]))
     roots = roots[: roots.index("body") + 1]
@@ -123,7 +127,7 @@ def _known_chrome(samples: Sequence[Sample]) -> list[str]:
     return [
         selector
         for mark, selectors in (*by_mark.items(), *OCCASIONAL_CHROME.items())
-        if any(sample.outline.page.tree.css_first(mark) for sample in samples)
+        if any(sample.visible_tree.page.tree.css_first(mark) for sample in samples)
         for selector in selectors
     ]
 
@@ -225,7 +229,7 @@ class _Kept:
     def __init__(self, sample: Sample, root: str, by_place: bool) -> None:
         self.inside: dict[str, list[Element]] = {}
         for top in sample.outermost(root):
-            for element in sample.outline.elements[top.index + 1 : top.end]:
+            for element in sample.visible_tree.elements[top.index + 1 : top.end]:
                 if element.end_run == element.first_run:
                     continue
                 selectors = [*selectors_of(element), *marks_of(element)]

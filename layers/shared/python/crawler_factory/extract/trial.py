@@ -4,13 +4,13 @@ import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from crawler_factory.errors import ExtractorError, RunawayError
+from crawler_factory.core.errors import ExtractorError, RunawayError
+from crawler_factory.core.model import Model
 from crawler_factory.extract.extractor import Extractor
 from crawler_factory.extract.plain import as_plain_text
-from crawler_factory.models.base import Model
 
 if TYPE_CHECKING:
-    from crawler_factory.pages.page import Page
+    from crawler_factory.content import Page
 
 MAX_RECORD_BYTES = 10_000
 MAX_RECORDS_PER_PAGE = 750

@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
+from crawler_factory.core.session import Session
 from crawler_factory.fetching.response import Response
-from crawler_factory.models.session import Session
-from crawler_factory.state.store import SessionStore
+from crawler_factory.storage import SessionStore
+
+if TYPE_CHECKING:
+    from crawler_factory.content import Page
 
 _COUNT = "reserved-pages"
 _NAME = re.compile(rb"tdm-reservation", re.IGNORECASE)
@@ -30,15 +34,20 @@ def noting_reservation(response: Response, store: SessionStore) -> Iterator[byte
     for chunk in response.chunks:
         chunks.append(chunk)
         yield chunk
-    if _is_reserved(response, b"".join(chunks)) and not has_read_a_reserved_page(store):
+    page = _page_if_worth_parsing(response.url, b"".join(chunks))
+    if is_reserved(response, page) and not has_read_a_reserved_page(store):
         store.count(_COUNT, 1)
 
 
-def _is_reserved(response: Response, body: bytes) -> bool:
+def is_reserved(response: Response, page: "Page | None") -> bool:
     if response.headers.get("tdm-reservation", "").strip() == "1":
         return True
-    if not _NAME.search(body):
-        return False
-    from crawler_factory.pages.page import Page  # A sitemap's walker needs no HTML parser.
+    return bool(page and page.tree.css_first('meta[name=tdm-reservation i][content="1"]'))
 
-    return bool(Page(response.url, body).tree.css_first('meta[name=tdm-reservation i][content="1"]'))
+
+def _page_if_worth_parsing(url: str, body: bytes) -> "Page | None":
+    if not _NAME.search(body):
+        return None
+    from crawler_factory.content import Page  # A sitemap's walker needs no HTML parser.
+
+    return Page(url, body)

@@ -6,10 +6,10 @@ from typing import Literal
 
 from isal import isal_zlib
 
+from crawler_factory.core.model import Model
+from crawler_factory.core.shard import digest
 from crawler_factory.fetching.response import Response
-from crawler_factory.models.base import Model
-from crawler_factory.models.shard import digest
-from crawler_factory.state.store import SessionStore
+from crawler_factory.storage import SessionStore
 
 CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 CHUNK_BYTES = 256 * 1024

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from crawler_factory.addresses.normalise import origin_of
-from crawler_factory.errors import UsageError
+from crawler_factory.core.errors import UsageError
 from crawler_factory.fetching.echoes import Echoes
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.response import Response
 from crawler_factory.fetching.secret_parts import secrets_in
+from crawler_factory.urls import origin_of
 
 _HEADER = re.compile(r"([A-Za-z0-9!#$%&'*+.^_`|~-]+): *([!-~][ -~]*)")
 # These frame the request, or say who we are.
@@ -24,18 +24,18 @@ def parse_credentials(basic_auth: str | None, headers: Sequence[str]) -> dict[st
     pairs = [_header(line) for line in headers]
     if basic_auth is not None:
         if ":" not in basic_auth or not basic_auth.isprintable():
-            raise UsageError("--basic-auth must be user:password, on one line.")
+            raise UsageError("The login must be user:password, on one line.")
         pairs.append(("Authorization", f"Basic {b64encode(basic_auth.encode()).decode()}"))
     if len({name.lower() for name, _ in pairs}) < len(pairs):
-        raise UsageError("A header is given twice. --basic-auth counts as Authorization.")
+        raise UsageError("A header is given twice. A login counts as Authorization.")
     return dict(pairs)
 
 
 def _header(line: str) -> tuple[str, str]:
     if not (found := _HEADER.fullmatch(line.strip(" "))):
-        raise UsageError('--header must be "Name: value", in ASCII and on one line.')
+        raise UsageError('A header must be "Name: value", in ASCII and on one line.')
     if found[1].lower() in _OURS:
-        raise UsageError(f"--header cannot set {found[1].title()}.")
+        raise UsageError(f"The header {found[1].title()} cannot be set.")
     return found[1], found[2]
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from crawler_factory.errors import CrawlerFactoryError
+from crawler_factory.core.errors import CrawlerFactoryError
 
 Cause = Literal[
     "unknown_host",
@@ -29,15 +29,13 @@ class FetchError(CrawlerFactoryError):
     """`reason` names no page, so that the gaps with one cause fold into one."""
 
     def __init__(self, cause: Cause, reason: str, status: int | None = None) -> None:
-        super().__init__(cause, reason, status)
+        super().__init__(reason)
+        self.args = (cause, reason, status)  # What a worker process pickles.
         self.status = status
         self.url: str | None = None
         """Where in a chain of redirects it happened."""
         self.cause = cause
         self.reason = reason
-
-    def __str__(self) -> str:
-        return self.reason
 
     @property
     def is_refusal(self) -> bool:

@@ -1,4 +1,4 @@
-"""One URL over one transport: its turn at the limiter, its retries, and the check for a wall."""
+"""One URL over one transport: its slot at the limiter, its retries, and the check for a wall."""
 
 import re
 from collections import Counter
@@ -7,7 +7,6 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
-from crawler_factory.addresses.normalise import origin_of
 from crawler_factory.fetching.blocks import HEAD_BYTES, wall_in
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.inflate import capped, inflated, peek
@@ -15,6 +14,7 @@ from crawler_factory.fetching.ladder import Ladder, Level, Wanted
 from crawler_factory.fetching.limiter import Slot
 from crawler_factory.fetching.limits import MB
 from crawler_factory.fetching.response import Response
+from crawler_factory.urls import origin_of
 
 if TYPE_CHECKING:
     from crawler_factory.fetching.browser.browser import Browser

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from crawler_factory.addresses.normalise import host_of, normalise, origin_of
+from crawler_factory.core.session import Session
 from crawler_factory.fetching.ai_use import noting_reservation
 from crawler_factory.fetching.browser.installed import find_chromium
 from crawler_factory.fetching.copies import Copies
@@ -21,8 +21,8 @@ from crawler_factory.fetching.response import Response
 from crawler_factory.fetching.robots import USER_AGENT, Robots, RobotsFile
 from crawler_factory.fetching.rules import Rules
 from crawler_factory.fetching.wire import Wire
-from crawler_factory.models.session import Session
-from crawler_factory.state.store import SessionStore
+from crawler_factory.storage import SessionStore
+from crawler_factory.urls import host_of, normalise, origin_of
 
 if TYPE_CHECKING:
     from crawler_factory.fetching.browser.browser import Browser

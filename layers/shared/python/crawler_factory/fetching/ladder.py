@@ -3,9 +3,9 @@
 from enum import IntEnum
 from typing import Literal
 
+from crawler_factory.core.session import Session, TransportName
 from crawler_factory.fetching.errors import FetchError
-from crawler_factory.models.session import Session, TransportName
-from crawler_factory.state.store import SessionStore
+from crawler_factory.storage import SessionStore
 
 Wanted = Literal["robots", "sitemap", "guess", "page", "notice"]
 """A `sitemap` is one that the site names; a `guess` and a `notice`, such as ai.txt, may not exist."""

@@ -10,14 +10,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
+from crawler_factory.core.model import Model
+from crawler_factory.core.shard import Lease
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.limits import Limits
 from crawler_factory.fetching.response import Response
 from crawler_factory.fetching.stops import is_stopped
-from crawler_factory.models.base import Model
-from crawler_factory.models.shard import Lease
-from crawler_factory.state.documents import Documents
-from crawler_factory.state.ports import Presence, Table
+from crawler_factory.storage import Documents, Presence, Table
 
 AT_ONCE = 10
 MAX_SLOWDOWN = 8.0
@@ -151,7 +150,8 @@ class Limiter:
     def _back_off(self, state: HostState, slot: Slot) -> None:
         now = time.time()
         # A 5xx is more often one broken page than a host in trouble, until other pages fail too.
-        state.failures += slot.attempt == 1
+        if slot.attempt == 1:
+            state.failures += 1
         is_overloaded = slot.status == 429 or slot.retry_after or state.failures >= FAILURES_OF_A_SICK_HOST
         jitter = self._limits.pause_seconds * random.uniform(0.5, 2) / (1 if slot.status in (429, 503) else 4)
         backoff = jitter * min(MAX_SLOWDOWN, max(state.slowdown, 2 ** (slot.attempt - 1)))

@@ -3,24 +3,24 @@
 import json
 from contextlib import suppress
 
-from crawler_factory.addresses.normalise import origin_of
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.fetcher import Fetcher
+from crawler_factory.fetching.results import FetchResult, Html
 from crawler_factory.fetching.robots import Robots, RobotsFile
-from crawler_factory.fetching.visits import Facts
+from crawler_factory.urls import origin_of
 
 FILE_BYTES = 512 * 1024
 IN_A_PAGE = "a page's tdm-reservation header or meta tag reserves mining rights"
 
 
-def reservations_of(fetcher: Fetcher, home: Facts) -> list[str]:
+def reservations_of(fetcher: Fetcher, home: FetchResult) -> list[str]:
     origin = origin_of(home.url)
     found = {
         "/ai.txt opts out of AI use": _ai_txt_reserves(_text(fetcher, f"{origin}/ai.txt")),
         "/.well-known/tdmrep.json reserves mining rights": _tdmrep_reserves(
             _text(fetcher, f"{origin}/.well-known/tdmrep.json")
         ),
-        IN_A_PAGE: home.tdm_reserved,
+        IN_A_PAGE: isinstance(home, Html) and home.tdm_reserved,
     }
     return [reservation for reservation, is_made in found.items() if is_made]
 

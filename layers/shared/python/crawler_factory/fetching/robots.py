@@ -5,8 +5,8 @@ from functools import cached_property
 
 from protego import Protego
 
-from crawler_factory.addresses.normalise import normalise
-from crawler_factory.models.base import Model
+from crawler_factory.core.model import Model
+from crawler_factory.urls import normalise
 
 AGENT = "CrawlerFactory"
 USER_AGENT = f"{AGENT}/1.0 (maps a site to set up its search)"

@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from crawler_factory.addresses.normalise import origin_of
+from crawler_factory.core.shard import digest
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.response import Response
 from crawler_factory.fetching.robots import Robots, RobotsFile
-from crawler_factory.models.shard import digest
-from crawler_factory.state.store import SessionStore
+from crawler_factory.storage import SessionStore
+from crawler_factory.urls import origin_of
 
 Opener = Callable[[str], AbstractContextManager[Response]]
 

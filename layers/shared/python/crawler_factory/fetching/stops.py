@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-from crawler_factory.models.base import Model
-from crawler_factory.state.documents import Documents
-from crawler_factory.state.ports import Table
+from crawler_factory.core.model import Model
+from crawler_factory.storage import Documents, Table
 
 PARTITION = "_shared/stopped"
 

@@ -2,139 +2,99 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from isal import isal_zlib
 
-from crawler_factory.addresses.kinds import without_index_file
-from crawler_factory.addresses.scope import Scope
-from crawler_factory.fetching.errors import Cause, FetchError
+from crawler_factory.content import Page, canonical_of, is_client_rendered, opt_outs, refresh_target
+from crawler_factory.core.shard import digest
+from crawler_factory.fetching.ai_use import is_reserved
+from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.fetcher import Fetcher
 from crawler_factory.fetching.inflate import peek
 from crawler_factory.fetching.response import Response
+from crawler_factory.fetching.results import (
+    FETCH_RESULT,
+    Document,
+    Failure,
+    FetchResult,
+    Html,
+    Redirect,
+    WebPage,
+)
 from crawler_factory.fetching.robots import AGENT
-from crawler_factory.models.base import Model
-from crawler_factory.models.gap import Gap
-from crawler_factory.models.shard import digest
-from crawler_factory.pages.generator import is_client_rendered
-from crawler_factory.pages.head import canonical_of, opt_outs, refresh_target
-from crawler_factory.pages.page import Page
-from crawler_factory.state.store import SessionStore
+from crawler_factory.storage import SessionStore
 
 PAGE_ATTEMPTS = 2
 _LOOKS_LIKE_HTML = re.compile(rb"<(?:!doctype html|html|head|body|title|h1|p|div|a)[\s>]", re.IGNORECASE)
 
 
-class Facts(Model):
-    """What came of asking for a URL."""
-
-    asked: str
-    url: str
-    """Where its redirects ended."""
-    redirected_from: list[str] = []
-    status: int | None = None
-    cause: Cause | None = None
-    problem: str | None = None
-    refused: bool = False
-    content_type: str | None = None
-    is_html: bool = False
-    canonical: str | None = None
-    refresh: str | None = None
-    """Where it leads, if it is only a redirect stub."""
-    noindex: bool = False
-    nofollow: bool = False
-    cookies: list[str] = []
-    client_rendered: bool = False
-    """Whether the server sent a shell. The page is then what a browser made of it, unless `unrendered`."""
-    unrendered: str | None = None
-    """Why no browser filled the shell in."""
-    tdm_reserved: bool = False
-
-    @property
-    def is_final(self) -> bool:
-        """Whether asking again would give the same answer."""
-        if self.cause == "status":
-            return not self.refused and self.status != 408 and (self.status or 0) < 500
-        return self.cause in (None, "robots", "redirect", "private_address", "too_large")
-
-    @property
-    def points_elsewhere(self) -> bool:
-        """Whether its canonical is another page. One that redirects back here is not."""
-        return self.canonical not in (None, self.url, *self.redirected_from)
-
-    def original(self, scope: Scope) -> str | None:
-        """The other page of the site that this one is a copy of, by its canonical.
-
-        A canonical on another host, in another spelling, or at the home page is the template's mistake.
-        """
-        original = scope.admit(self.canonical or "") if self.points_elsewhere else None
-        if not original or without_index_file(original) == without_index_file(self.url):
-            return None
-        homes = {area.root for area in scope.areas}
-        is_home = without_index_file(self.url.partition("?")[0]) in homes
-        return original if is_home or without_index_file(original) not in homes else None
-
-    def as_gap(self) -> Gap:
-        kind = "blocked" if self.refused else "robots" if self.cause == "robots" else "dead_page"
-        return Gap(kind=kind, reason=f"A page could not be read: {self.problem}.", url=self.asked)
-
-    @property
-    def rendering_gaps(self) -> list[Gap]:
-        reason = f"A page is built by its scripts, and only its empty shell was read: {self.unrendered}."
-        return [Gap(kind="unrendered", reason=reason, url=self.asked)] if self.unrendered else []
-
-
 @dataclass
 class Visit:
-    facts: Facts
+    result: FetchResult
     page: Page | None = None
-    """Only for live HTML."""
+    """The markup, if the result is HTML."""
+
+    @property
+    def html(self) -> Html | None:
+        return self.result if isinstance(self.result, Html) else None
+
+    @property
+    def failure(self) -> Failure | None:
+        return self.result if isinstance(self.result, Failure) else None
+
+    @property
+    def is_client_rendered(self) -> bool:
+        return self.html is not None and self.html.client_rendered
 
 
 def visit(fetcher: Fetcher, url: str) -> Visit:
-    facts = Facts(asked=url, url=url)
+    known: dict[str, Any] = {"asked": url, "url": url}
     try:
         with fetcher.open(url, fetcher.limits.page_bytes, attempts=PAGE_ATTEMPTS, wanted="page") as response:
-            facts.url, facts.status, facts.redirected_from = (
-                response.url,
-                response.status,
-                response.redirected_from,
-            )
-            facts.content_type, facts.cookies = response.headers.get("content-type"), list(response.cookies)
+            known |= {
+                "url": response.url,
+                "status": response.status,
+                "redirected_from": response.redirected_from,
+                "content_type": response.headers.get("content-type"),
+                "cookies": list(response.cookies),
+            }
             if not response.ok:
                 raise response.as_error()
             head, chunks = peek(response.chunks, 1024)
-            declared = (facts.content_type or "").lower()
+            declared = (known["content_type"] or "").lower()
             if not ("html" in declared if declared else _LOOKS_LIKE_HTML.search(head)):
-                return Visit(facts)
+                return Visit(Document(**known))
             body = fetcher.credentials.hidden_in(b"".join(chunks))
     except FetchError as error:
-        facts.url, facts.status = error.url or facts.url, facts.status or error.status
-        facts.cause, facts.problem, facts.refused = error.cause, error.reason, error.is_refusal
-        return Visit(facts)
-    page = _as_a_reader_sees_it(fetcher, response, body, facts)
-    facts.tdm_reserved = response.headers.get("tdm-reservation", "").strip() == "1" or bool(
-        page.tree.css_first('meta[name=tdm-reservation i][content="1"]')
-    )
+        known |= {"url": error.url or known["url"], "status": known.get("status") or error.status}
+        return Visit(Failure(**known, cause=error.cause, problem=error.reason, refused=error.is_refusal))
+    result = WebPage(**known)
+    page = _as_a_reader_sees_it(fetcher, response, body, result)
+    result.tdm_reserved = is_reserved(response, page)
     said = opt_outs(page, response.headers, AGENT)
-    facts.is_html, facts.noindex, facts.nofollow = True, "noindex" in said, "nofollow" in said
-    facts.canonical, facts.refresh = canonical_of(page, response.headers), refresh_target(page)
-    return Visit(facts, page)
+    result.noindex, result.nofollow = "noindex" in said, "nofollow" in said
+    result.canonical = canonical_of(page, response.headers)
+    if target := refresh_target(page):
+        return Visit(Redirect(**result.model_dump(exclude={"kind"}), target=target), page)
+    return Visit(result, page)
 
 
-def _as_a_reader_sees_it(fetcher: Fetcher, response: Response, body: bytes, facts: Facts) -> Page:
-    page = Page(response.url, body, facts.content_type)
-    facts.client_rendered = is_client_rendered(page)
-    if not (facts.client_rendered and fetcher.renders):
+def _as_a_reader_sees_it(fetcher: Fetcher, response: Response, body: bytes, result: WebPage) -> Page:
+    """Notes in `result` how it was rendered."""
+    page = Page(response.url, body, result.content_type)
+    result.client_rendered = is_client_rendered(page)
+    if not (result.client_rendered and fetcher.renders):
         return page
     try:
         html = fetcher.render(response, body).encode(errors="replace")
     except FetchError as error:
-        facts.unrendered = error.reason
+        result.unrendered = error.reason
         return page
-    facts.content_type = "text/html; charset=utf-8"
-    rendered = Page(response.url, fetcher.credentials.hidden_in(html), facts.content_type)
+    result.content_type = "text/html; charset=utf-8"
+    rendered = Page(response.url, fetcher.credentials.hidden_in(html), result.content_type)
     if is_client_rendered(rendered):
-        facts.unrendered = (
+        result.unrendered = (
             "it stayed empty in a browser, perhaps because robots.txt closes its scripts or data"
         )
     return rendered
@@ -150,7 +110,7 @@ class SavedPages:
         if saved := self.saved(url):
             return saved
         fresh = visit(self._fetcher, url)
-        if fresh.facts.is_final:
+        if fresh.result.is_final:
             self._save(fresh)
         return fresh
 
@@ -158,8 +118,10 @@ class SavedPages:
         if not (data := self._store.read(f"pages/{digest(url)}")):
             return None
         first_line, _, html = isal_zlib.decompress(data).partition(b"\n")
-        facts = Facts.model_validate_json(first_line)
-        return Visit(facts, Page(facts.url, html, facts.content_type) if facts.is_html else None)
+        result = FETCH_RESULT.validate_json(first_line)
+        return Visit(
+            result, Page(result.url, html, result.content_type) if isinstance(result, Html) else None
+        )
 
     def digests(self) -> set[str]:
         """Of the URLs that cost no request."""
@@ -168,8 +130,8 @@ class SavedPages:
     def _save(self, fresh: Visit) -> None:
         html = fresh.page.html if fresh.page else b""
         assert isinstance(html, bytes)
-        landed = fresh.facts.model_copy(update={"asked": fresh.facts.url})
-        for url, facts in {landed.asked: landed, fresh.facts.asked: fresh.facts}.items():
+        landed = fresh.result.model_copy(update={"asked": fresh.result.url})
+        for url, result in {landed.asked: landed, fresh.result.asked: fresh.result}.items():
             self._store.write(
-                f"pages/{digest(url)}", isal_zlib.compress(facts.model_dump_json().encode() + b"\n" + html)
+                f"pages/{digest(url)}", isal_zlib.compress(result.model_dump_json().encode() + b"\n" + html)
             )

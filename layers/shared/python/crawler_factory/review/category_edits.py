@@ -4,10 +4,18 @@ import re
 from copy import deepcopy
 from itertools import count
 
-from crawler_factory.blueprint import INDEX_NAME, UNPREFIXED, Blueprint, Category, Decisions, Findings
-from crawler_factory.blueprint.decisions import MergeMove, SplitMove
-from crawler_factory.errors import UsageError
-from crawler_factory.models.session import Area
+from crawler_factory.blueprint import (
+    INDEX_NAME,
+    UNPREFIXED,
+    Blueprint,
+    Category,
+    Decisions,
+    Findings,
+    MergeMove,
+    SplitMove,
+)
+from crawler_factory.core.errors import UsageError
+from crawler_factory.core.session import Area
 from crawler_factory.review.edits import (
     EVERY_CATEGORY,
     Approve,
@@ -46,7 +54,7 @@ def label(decisions: Decisions, blueprint: Blueprint, edit: Select | Approve | R
 
 
 def retype(decisions: Decisions, blueprint: Blueprint, edit: Retype) -> str:
-    from crawler_factory.content_types import content_type_named
+    from crawler_factory.content import content_type_named
 
     category, kind = blueprint.category(edit.category), content_type_named(edit.content_type)
     decided = decisions.for_category(category.key)
@@ -81,7 +89,7 @@ def merge(decisions: Decisions, blueprint: Blueprint, edit: Merge) -> str:
 
 def split(findings: Findings, decisions: Decisions, blueprint: Blueprint, edit: Split, area: Area) -> str:
     """The new category starts with all that was learnt and decided for the old one."""
-    from crawler_factory.classify.naming import index_name
+    from crawler_factory.discovery import index_name
 
     source, name = blueprint.category(edit.category), _free_name(blueprint, edit.name)
     key = _free_key(findings, decisions, blueprint, name)

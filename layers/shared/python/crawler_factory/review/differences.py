@@ -1,8 +1,7 @@
 """Reads decisions off a whole blueprint, by how it differs from another: for imports, and for format 1."""
 
-from crawler_factory.blueprint import Blueprint, Category, Decisions, Group
-from crawler_factory.blueprint.decisions import FieldDecision, ImportedMove
-from crawler_factory.extract.extractor import Extractor
+from crawler_factory.blueprint import Blueprint, Category, Decisions, FieldDecision, Group, ImportedMove
+from crawler_factory.extract import Extractor
 from crawler_factory.review.moves import with_routes_added
 
 

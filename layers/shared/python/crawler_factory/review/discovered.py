@@ -4,20 +4,23 @@ from collections import Counter
 from contextlib import suppress
 from itertools import count
 
-from crawler_factory.blueprint import Blueprint, Decisions, Findings
-from crawler_factory.classify.assembling import assemble
-from crawler_factory.errors import ConflictError
+from crawler_factory.blueprint import (
+    Blueprint,
+    Decisions,
+    Findings,
+    Router,
+    blueprint_numbered,
+    save_blueprint,
+)
+from crawler_factory.core.errors import ConflictError
+from crawler_factory.discovery import assemble
 from crawler_factory.job import Job
 from crawler_factory.review.parts import findings_and_decisions
-from crawler_factory.review.resolve import resolve
-from crawler_factory.routing.router import Router
-from crawler_factory.state.blueprints import blueprint_numbered, save_blueprint
-from crawler_factory.state.versions import latest_version
+from crawler_factory.review.resolving import resolve
+from crawler_factory.storage import latest_version
 
 
 def write_blueprint(job: Job) -> None:
-    if job.session.stage != "learn":
-        return
     found, round_ = assemble(job), job.session.round
     # The findings and the decisions are stored in one write, so that no edit can come between them.
     while not (latest := latest_version(job.store)) or latest.round < round_:
@@ -28,8 +31,7 @@ def write_blueprint(job: Job) -> None:
             _keep_group_ids(findings.blueprint, earlier.blueprint, decisions)
         with suppress(ConflictError):  # A slow edit has just landed, or this step was run twice at once.
             save_blueprint(job.store, resolve(job, findings, decisions, before), "Discovered", round=round_)
-    status = "paused" if found.paused else "ready"
-    job.update("learn", stage="done", status=status, reservations=found.reservations)
+    job.update("learn", reservations=found.reservations)
 
 
 def _keep_group_ids(found: Blueprint, earlier: Blueprint, decisions: Decisions) -> None:

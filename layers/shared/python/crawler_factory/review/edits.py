@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field, TypeAdapter
 
 from crawler_factory.blueprint import Blueprint
-from crawler_factory.models.base import Model
+from crawler_factory.core.model import Model
 
 Name = Annotated[str, Field(min_length=1, max_length=100)]
 EVERY_CATEGORY = "all"

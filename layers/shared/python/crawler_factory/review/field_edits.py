@@ -2,10 +2,9 @@
 
 import json
 
-from crawler_factory.blueprint import Blueprint, Category, Decisions, Findings, Group
-from crawler_factory.blueprint.decisions import FieldDecision
-from crawler_factory.content_types.records import RecordField
-from crawler_factory.errors import ExtractorError, UsageError
+from crawler_factory.blueprint import Blueprint, Category, Decisions, FieldDecision, Findings, Group
+from crawler_factory.content import RecordField
+from crawler_factory.core.errors import ExtractorError, UsageError
 from crawler_factory.review.edits import EVERY_CATEGORY, SetExtractor, SetField
 
 
@@ -31,7 +30,9 @@ def set_field(findings: Findings, decisions: Decisions, blueprint: Blueprint, ed
         for fields in _field_decisions(decisions, category):
             if edit.name in fields:
                 fields[edit.name].on = edit.on
-    verb = "Restored" if edit.restore else "Switched on" if edit.on else "Switched off"
+    verb = "Switched on" if edit.on else "Switched off"
+    if edit.restore:
+        verb = "Restored"
     return f"{verb} the field {edit.name} in {_names(having)}"
 
 

@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from crawler_factory.blueprint import Blueprint
-from crawler_factory.errors import UsageError
-from crawler_factory.extract.extractor import Extractor
-from crawler_factory.models.shard import digest
+from crawler_factory.core.errors import UsageError
+from crawler_factory.core.shard import digest
+from crawler_factory.extract import Extractor
 from crawler_factory.review.field_edits import tidy_source
 
 MAIN = "blueprint.json"
@@ -64,7 +64,7 @@ def _extractors_in(document: Any) -> list[dict[str, Any]]:
 
 
 def _take_code(extractor: Extractor, code: str, generated_checksum: str | None) -> None:
-    from crawler_factory.extract.format_1 import was_generated
+    from crawler_factory.extract import was_generated
 
     extractor.hand_written = None
     is_generated = digest(code) == generated_checksum or code == extractor.source

@@ -2,20 +2,18 @@
 
 from itertools import pairwise
 
-from crawler_factory.blueprint import Blueprint, Decisions, Findings
-from crawler_factory.blueprint.decisions import MergeMove, Move, SplitMove
+from crawler_factory.blueprint import Blueprint, Decisions, Findings, MergeMove, Move, SplitMove, Stored
 from crawler_factory.job import Job
 from crawler_factory.review.differences import as_learnt, move_between, note_differences
 from crawler_factory.review.trials import try_again
-from crawler_factory.state.blueprints import Stored
-from crawler_factory.state.versions import versions
+from crawler_factory.storage import version_rows
 
 DISCOVERED = "Discovered"
 
 
 def taken_apart(job: Job, blueprint: Blueprint) -> tuple[Findings, Decisions]:
     """Applying these decisions to these findings gives the same blueprint again."""
-    rows = [row for row in versions(job.store).all() if row.version <= blueprint.version]
+    rows = [row for row in version_rows(job.store).all() if row.version <= blueprint.version]
     history = [job.store.must_load(row.blob, Stored) for row in rows]
     decisions = Decisions(moves=_moves_in(history))
     findings = Findings(blueprint=_without_decisions(job, blueprint), moves_made=list(decisions.moves))

@@ -2,9 +2,8 @@
 
 from collections import Counter
 
-from crawler_factory.blueprint import INDEX_NAME, Blueprint, Decisions, Findings
-from crawler_factory.blueprint.findings import Relearnt
-from crawler_factory.errors import UsageError
+from crawler_factory.blueprint import INDEX_NAME, Blueprint, Decisions, Findings, Relearnt
+from crawler_factory.core.errors import UsageError
 from crawler_factory.job import Job
 from crawler_factory.review.differences import as_learnt, move_between, note_differences
 from crawler_factory.review.field_edits import must_be_css
@@ -66,6 +65,6 @@ def _check(before: Blueprint, imported: Blueprint) -> None:
                 f"In {MAIN}, {category.name} needs a group, and an index name of a-z, 0-9, _ and -."
             )
         if any(group.extractor.content_type != category.content_type for group in category.groups):
-            from crawler_factory.content_types import content_type_named
+            from crawler_factory.content import content_type_named
 
             content_type_named(category.content_type)  # Its extractors are about to be learnt anew.

@@ -1,10 +1,18 @@
 """Makes the moves of pages between categories: merges, splits, and what an import rearranged."""
 
-from crawler_factory.blueprint import Blueprint, Category, Findings, Route
-from crawler_factory.blueprint.decisions import ImportedMove, MergeMove, Move, SplitMove
+from crawler_factory.blueprint import (
+    Blueprint,
+    Category,
+    Findings,
+    ImportedMove,
+    MergeMove,
+    Move,
+    Route,
+    Router,
+    SplitMove,
+)
 from crawler_factory.job import Job
 from crawler_factory.review.splitting import split
-from crawler_factory.routing.router import Router
 
 
 def make_move(job: Job, findings: Findings, blueprint: Blueprint, move: Move) -> list[str]:
@@ -78,5 +86,5 @@ def _reroute(blueprint: Blueprint, move: ImportedMove) -> None:
     for category in blueprint.categories:
         category.groups = [group for group in category.groups if group.id in reached]
         for group in category.groups:
-            group.samples = [url for url in group.samples if router.may_lead_to(url, group.id)]
-            group.unread = [url for url in group.unread if router.may_lead_to(url, group.id)]
+            group.samples = [url for url in group.samples if router.group_among(url, [group.id])]
+            group.unread = [url for url in group.unread if router.group_among(url, [group.id])]

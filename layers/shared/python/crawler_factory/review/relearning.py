@@ -1,9 +1,7 @@
 """Gives a group the extractor that was learnt for its category's content type."""
 
-from crawler_factory.blueprint import Blueprint, Findings, Group
-from crawler_factory.blueprint.findings import Relearnt
+from crawler_factory.blueprint import Blueprint, Findings, Group, Relearnt, Router
 from crawler_factory.job import Job
-from crawler_factory.routing.router import Router
 
 
 def use_extractor_for(
@@ -28,11 +26,11 @@ def _own(blueprint: Blueprint, group: Group, samples: list[str]) -> list[str]:
     if samples == group.samples:
         return samples
     router = Router(blueprint.routes)
-    return [url for url in samples if router.may_lead_to(url, group.id)] or group.samples
+    return [url for url in samples if router.group_among(url, [group.id])] or group.samples
 
 
 def _learn(job: Job, samples: list[str], content_type: str, before: Group | None) -> Relearnt:
-    from crawler_factory.classify.learning import learn_and_try  # Late, so that other edits are quick.
+    from crawler_factory.discovery import learn_and_try
 
     pages = [page for url in samples if (page := job.pages.visit(url).page)]
     like = before.extractor if before and before.extractor.content_type == content_type else None

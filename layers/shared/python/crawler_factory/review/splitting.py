@@ -3,19 +3,22 @@
 import re
 from collections import Counter
 
-from crawler_factory.addresses.normalise import normalise, origin_of
-from crawler_factory.algolia.targets import estimated_counts
-from crawler_factory.blueprint import Blueprint, Category, Findings, Group, Route
-from crawler_factory.blueprint.decisions import SplitMove
-from crawler_factory.blueprint.findings import SplitPages
-from crawler_factory.errors import UsageError
+from crawler_factory.algolia import estimated_counts
+from crawler_factory.blueprint import (
+    Blueprint,
+    Category,
+    Findings,
+    Group,
+    Route,
+    Router,
+    SplitMove,
+    SplitPages,
+)
+from crawler_factory.core.errors import UsageError
+from crawler_factory.discovery import TWINS, Inventory, SiteStructure
 from crawler_factory.job import Job
-from crawler_factory.merge.grouping import Grouping
-from crawler_factory.merge.inventory import Inventory
-from crawler_factory.models.pattern import ANY, REST, Pattern, named, segments_of
 from crawler_factory.review.trials import MOST_PAGES
-from crawler_factory.routing.router import Router
-from crawler_factory.walk.families import TWINS
+from crawler_factory.urls import ANY, REST, Pattern, named, normalise, origin_of, segments_of
 
 ENOUGH_TO_ESTIMATE = 20
 UNREAD_KEPT = 40
@@ -98,7 +101,7 @@ def _pages_on_each_side(
     for group in source.groups:
         urls = list(dict.fromkeys(group.samples + group.unread + known))
         for id in (group.id, split_off_id(group.id, move.key)):
-            own = [url for url in urls if router.may_lead_to(url, id)]
+            own = [url for url in urls if router.group_among(url, [id])]
             samples = [url for url in own if url in group.samples] or own[:MOST_PAGES]
             sides[id] = SplitPages(url_count=counts[id], samples=samples, unread=own[-UNREAD_KEPT:])
     return sides
@@ -108,10 +111,10 @@ def _count_moved_pages(
     job: Job, routes: list[Route], moved_ids: set[str], path: str
 ) -> tuple[Counter[str], list[str]]:
     """The moved groups' counts, and URLs of every group. Rare ones are sought in the inventory."""
-    router, cells = Router(routes), Grouping.of(job).census.cells
-    known = [url for cell in cells for url in cell.sample]
-    seen = [url for url in known if any(route.group in moved_ids for route in router.choices(url))]
-    if len(seen) >= ENOUGH_TO_ESTIMATE or all(cell.is_whole for cell in cells):
+    router, clusters = Router(routes), SiteStructure.of(job).census.clusters
+    known = [url for cluster in clusters for url in cluster.sample]
+    seen = [url for url in known if router.group_among(url, moved_ids)]
+    if len(seen) >= ENOUGH_TO_ESTIMATE or all(cluster.is_whole for cluster in clusters):
         return estimated_counts(job, routes), known
     longest_name = max(re.split(r"[/*]", normalise(path, job.session.url) or "")[3:], key=len)
     counts, found = Counter[str](), list[str]()

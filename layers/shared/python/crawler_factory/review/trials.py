@@ -3,15 +3,14 @@
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
-from crawler_factory.addresses.normalise import normalise
-from crawler_factory.blueprint import Blueprint, Category, Group
-from crawler_factory.errors import UsageError
-from crawler_factory.extract.trial import PageTrial, try_extractor
+from crawler_factory.blueprint import Blueprint, Category, Group, Router
+from crawler_factory.core.errors import UsageError
+from crawler_factory.extract import PageTrial, try_extractor
 from crawler_factory.job import Job
-from crawler_factory.routing.router import Router
+from crawler_factory.urls import normalise
 
 if TYPE_CHECKING:
-    from crawler_factory.fetching.visits import Visit
+    from crawler_factory.fetching import Visit
 
 FEWEST_PAGES, MOST_PAGES = 3, 5
 
@@ -24,13 +23,13 @@ def try_again(job: Job, group: Group) -> None:
 
 def try_on_live_pages(job: Job, blueprint: Blueprint, category: Category, typed_urls: list[str]) -> None:
     """On the pages given, or else on each group's own samples."""
-    from crawler_factory.fetching.visits import visit  # Late, so that edits which fetch nothing are quick.
+    from crawler_factory.fetching import visit  # Late, so that edits which fetch nothing are quick.
 
     router = Router(blueprint.routes)
     given: dict[str, list[str]] = {group.id: [] for group in category.groups}
     for typed in typed_urls:
         url = job.scope.admit(normalise(typed, blueprint.site) or "")
-        owner = next((route.group for route in router.choices(url or "") if route.group in given), None)
+        owner = router.group_among(url or "", given)
         if not (url and owner):
             raise UsageError(f"{typed[:200]} is not a page of {category.name}.")
         given[owner].append(url)
@@ -44,7 +43,7 @@ def try_on_live_pages(job: Job, blueprint: Blueprint, category: Category, typed_
 def _test_urls(group: Group, given: list[str]) -> list[str]:
     """Those given, then those that it was tested on before, then others."""
     before = [page.url for page in group.trial.pages if page.url in group.samples]
-    urls = list(dict.fromkeys([*given, *before, *group.samples, *group.unread]))
+    urls = list(dict.fromkeys([*given, *group.test_urls]))
     return urls[: max(FEWEST_PAGES, len(given or before))]
 
 
@@ -52,7 +51,11 @@ def _try_on(group: Group, visits: list["Visit"]) -> None:
     before = {page.url for page in group.trial.pages}
     group.trial = try_extractor(group.extractor, [each.page for each in visits if each.page])
     group.trial.pages += [
-        PageTrial(url=each.facts.asked, record_count=0, problem=each.facts.problem or "it is not HTML")
+        PageTrial(
+            url=each.result.asked,
+            record_count=0,
+            problem=each.failure.problem if each.failure else "it is not HTML",
+        )
         for each in visits
         if not each.page
     ]

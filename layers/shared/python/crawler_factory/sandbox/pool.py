@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from crawler_factory.errors import CrawlerFactoryError
+from crawler_factory.core.errors import CrawlerFactoryError
 
 WORKER = Path(__file__).with_name("worker.py")
 BUNDLE = Path(__file__).with_name("bundle") / "sandbox.js"

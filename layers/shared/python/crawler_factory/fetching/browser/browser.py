@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from weakref import WeakValueDictionary
 
-from crawler_factory.addresses.normalise import normalise
+from crawler_factory.content import Page, is_client_rendered
 from crawler_factory.fetching.browser.chromium import Chromium, Event
 from crawler_factory.fetching.browser.gate import Gate, Manners
 from crawler_factory.fetching.browser.paused import Paused
@@ -16,8 +16,7 @@ from crawler_factory.fetching.credentials import Credentials
 from crawler_factory.fetching.guard import Guard
 from crawler_factory.fetching.limits import Limits
 from crawler_factory.fetching.response import Response
-from crawler_factory.pages.generator import is_client_rendered
-from crawler_factory.pages.page import Page
+from crawler_factory.urls import normalise
 
 RUNNING_AT_ONCE = 4
 LOOK_SECONDS = 0.1

@@ -1,1 +1,0 @@
-"""URLs as text: spelling them one way, and telling what they are. Nothing here touches the network."""

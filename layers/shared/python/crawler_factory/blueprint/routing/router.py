@@ -1,0 +1,52 @@
+"""Finds the group of a URL: the first route that matches it."""
+
+import re
+from collections.abc import Container, Sequence
+from typing import TYPE_CHECKING
+
+from crawler_factory.blueprint.category import Route
+from crawler_factory.urls import Pattern, is_document
+
+if TYPE_CHECKING:
+    from crawler_factory.content import Page
+
+
+class Router:
+    def __init__(self, routes: Sequence[Route]) -> None:
+        choices: dict[Pattern, list[Route]] = {}
+        for route in routes:
+            choices.setdefault(route.pattern, []).append(route)
+        self._choices = list(choices.values())
+        self._match = re.compile("|".join(f"{pattern.regex}$()" for pattern in choices) or "(?!)").match
+
+    def choices(self, url: str) -> list[Route]:
+        """More than one where only the page itself can tell. The last is then the usual one."""
+        found = None if is_document(url) else self._match(url)
+        return self._choices[found.lastindex - 1] if found and found.lastindex else []
+
+    def group_among(self, url: str, groups: Container[str]) -> str | None:
+        """The first of these groups that the URL may belong to."""
+        return next((route.group for route in self.choices(url) if route.group in groups), None)
+
+    def by_address(self, url: str, family: str) -> Route | None:
+        choices = self.choices(url)
+        return _for_family(choices, family) if choices else None
+
+    def groups_of(self, urls: list[str], family: str) -> list[str | None]:
+        """As `by_address`, but several times quicker, and a document is taken for a page."""
+        groups = {place: _for_family(same, family).group for place, same in enumerate(self._choices, 1)}
+        return [found and groups[found.lastindex] for found in map(self._match, urls)]  # type: ignore[index]
+
+    def by_page(self, page: "Page") -> Route | None:
+        """As Algolia decides: by the address after redirects, then by `selectorsToMatch`."""
+        for route in self.choices(page.url):
+            if not route.selector:
+                return route
+            is_wanted = not route.selector.startswith("!")
+            if bool(page.tree.css_first(route.selector.removeprefix("!"))) == is_wanted:
+                return route
+        return None
+
+
+def _for_family(choices: list[Route], family: str) -> Route:
+    return next((route for route in choices if family in route.families), choices[-1])

@@ -1,0 +1,64 @@
+"""HTML pages, and the kinds of content that a site can have."""
+
+from typing import TYPE_CHECKING
+
+from crawler_factory.core.exports import lazy_exports
+
+if TYPE_CHECKING:
+    from .generator import Generator, generator_of, is_client_rendered
+    from .head import alternates, canonical_of, language_of, opt_outs, refresh_target
+    from .links import MenuLink, links_on, menu_links, next_page
+    from .main_content import Content, bounded, text_of, words_in
+    from .page import Page
+    from .types.records import (
+        FieldName,
+        FieldType,
+        RecordField,
+        RecordShape,
+        Source,
+        TextStyle,
+        common_fields,
+    )
+    from .types.registry import (
+        ContentType,
+        content_type_named,
+        content_types,
+        record_shape,
+        users_record_table,
+    )
+    from .types.signals import Signals
+else:
+    __getattr__ = lazy_exports(__name__)
+
+__all__ = [
+    "Content",
+    "ContentType",
+    "FieldName",
+    "FieldType",
+    "Generator",
+    "MenuLink",
+    "Page",
+    "RecordField",
+    "RecordShape",
+    "Signals",
+    "Source",
+    "TextStyle",
+    "alternates",
+    "bounded",
+    "canonical_of",
+    "common_fields",
+    "content_type_named",
+    "content_types",
+    "generator_of",
+    "is_client_rendered",
+    "language_of",
+    "links_on",
+    "menu_links",
+    "next_page",
+    "opt_outs",
+    "record_shape",
+    "refresh_target",
+    "text_of",
+    "users_record_table",
+    "words_in",
+]

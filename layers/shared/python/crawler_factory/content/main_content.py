@@ -1,0 +1,89 @@
+"""A page's own content, apart from the menus and footers that the whole site shares."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+
+from selectolax.lexbor import LexborNode
+
+from crawler_factory.content.nesting import tag_starts
+from crawler_factory.content.page import Page
+
+MOST_TAGS = 15_000
+MOST_CHARACTERS = 3_000_000
+_UNSEEN = ["script", "style", "svg", "template", "iframe", "option"]
+_CHROME = (
+    "nav, aside, footer, body > header, [role=navigation], [role=banner], [role=contentinfo], [role=dialog], "
+    "#footer, #sidebar, #comments, .site-header, .site-footer"
+)
+_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]{1,2}|[^\W\d_]+")
+
+
+@dataclass(frozen=True)
+class Content:
+    root: LexborNode
+    """In a copy of the page's tree."""
+    title: str
+    heading: str
+    lines: list[str]
+    """Each run of text, in order."""
+    text: str
+    words: list[str]
+
+    @classmethod
+    def of(cls, page: Page) -> "Content":
+        # Parsed afresh, as `clone` fails on some real pages.
+        tree = page.parse()
+        tree.strip_tags(_UNSEEN)
+        title = text_of(tree.css_first("title"))
+        # Innermost first, so that no node is touched after its parent has gone.
+        for node in reversed(tree.css(_CHROME)):
+            if node.tag not in ("html", "body") and not node.css_first("h1, main"):
+                node.decompose()
+        root = tree.body or tree.root
+        assert root is not None, "the parser always makes an <html>"
+        main = tree.css_first("main, [role=main]")
+        if main and len(text_of(main)) * 4 > len(text_of(root)):
+            root = main
+        runs = root.text(separator="\0").lower().replace("’", "'").split("\0")
+        lines = [" ".join(words) for run in runs if (words := run.split())]
+        text = " ".join(lines)
+        # Logos and search boxes have an <h1> too; the page's own is the one that its title starts with.
+        headings = [text_of(node) for node in (root.css("h1") or tree.css("h1"))[:5]]
+        heading = max(headings, key=lambda text: (bool(text), title.startswith(text)), default="")
+        return cls(root, title[:300].lower(), heading[:300].lower(), lines, text, words_in(text[:40_000]))
+
+
+def bounded(page: Page) -> Page:
+    """The page, or the start of a huge one, which says as much about its type and its template."""
+    if len(_start_of(page.text)) == len(page.text):
+        return page
+    return Page(page.url, _start_of(_without_drawings(page)))
+
+
+def _start_of(html: str) -> str:
+    html = html[:MOST_CHARACTERS]
+    if html.count("<") - html.count("</") <= MOST_TAGS:
+        return html
+    return html[: next(islice(tag_starts(html), MOST_TAGS, None), None)]
+
+
+def _without_drawings(page: Page) -> str:
+    """One map or chart can have more tags than all the text that comes after it."""
+    if "<svg" not in page.text:
+        return page.text
+    tree = page.parse()
+    # Innermost first, so that no node is touched after its parent has gone.
+    for drawing in reversed(tree.css("svg")):
+        for shape in list(drawing.iter()):
+            shape.decompose()
+    return tree.html or ""
+
+
+def text_of(node: LexborNode | None) -> str:
+    return " ".join(node.text(separator=" ").split()) if node else ""
+
+
+def words_in(text: str) -> list[str]:
+    """Chinese and Japanese have no spaces, so two of their characters count as a word."""
+    return _WORD.findall(text)

@@ -1,0 +1,1 @@
+"""The kinds of content that a site can have, as data."""

@@ -1,0 +1,101 @@
+"""The inventory as it is stored: a text file for each partition and family, with a URL a line."""
+
+from collections.abc import Container, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from crawler_factory.content import MenuLink
+from crawler_factory.core import advice
+from crawler_factory.core.coverage import Coverage
+from crawler_factory.core.errors import NotFoundError
+from crawler_factory.core.gap import Gap
+from crawler_factory.core.model import Model
+from crawler_factory.core.session import Source
+from crawler_factory.discovery.walk.parts import bucket_of, partition_of
+from crawler_factory.fetching import FetchResult, Html
+from crawler_factory.job import Job
+from crawler_factory.storage import SessionStore
+from crawler_factory.urls import Scope
+
+READ_BYTES = 256 * 1024
+
+Place = tuple[int, int]
+"""A file of the inventory, and a byte in it."""
+
+
+class File(NamedTuple):
+    partition: int
+    family: str
+    name: str
+
+
+class Stretch(NamedTuple):
+    """Neighbouring lines of one file."""
+
+    start: Place
+    file: File
+    urls: list[str]
+
+
+class FoundBy(Model):
+    """Which of a partition's URLs each source other than the sitemaps led to."""
+
+    urls: dict[Source, set[str]] = {}
+
+
+class Inventory(Model):
+    url_count: int
+    partitions: int
+    files: list[File]
+    paused: bool
+    coverage: Coverage
+    gaps: list[Gap]
+    twins: list[str]
+    """Other spellings of its URLs, which links lead to and which name no canonical."""
+    menu: list[MenuLink]
+    """The links in the home page's navigation and footer."""
+    _store: SessionStore
+    _folder: str
+    _scope: Scope
+
+    @classmethod
+    def of(cls, job: Job) -> "Inventory":
+        walked = job.sibling(job.session.inventory_from)
+        if inventory := walked.store.load(f"{walked.results}/inventory", cls):
+            inventory._store, inventory._folder = walked.store, walked.results
+            inventory._scope = job.scope
+            return inventory
+        name = job.session.id
+        raise NotFoundError(f"Session {name} has no inventory yet.", advice.resume(name))
+
+    def has(self, url: str, families: Container[str] | None = None) -> bool:
+        """With a trailing slash or without."""
+        partition, stem = partition_of(bucket_of(url), self.partitions), url.removesuffix("/")
+        files = [file for file in self.files if families is None or file.family in families]
+        texts = (b"\n" + self._store.must_read(file.name) for file in files if file.partition == partition)
+        return any(f"\n{stem}{slash}\n".encode() in text for text in texts for slash in ("", "/"))
+
+    def has_original_of(self, result: FetchResult) -> bool:
+        """Whether it is a copy, by its canonical, of a page that we have."""
+        original = result.original(self._scope) if isinstance(result, Html) else None
+        return original is not None and self.has(original)
+
+    def found_by(self, partition: int) -> dict[Source, set[str]]:
+        return self._store.must_load(f"{self._folder}/found-by/{partition}", FoundBy).urls
+
+    def texts(self, families: Container[str] | None = None) -> Iterator[tuple[str, bytes]]:
+        for file in self.files:
+            if families is None or file.family in families:
+                yield file.family, self._store.must_read(file.name)
+
+    def urls(self, families: Container[str] | None = None) -> Iterator[str]:
+        return chain.from_iterable(text.decode().split() for _, text in self.texts(families))
+
+    def stretches(self, start: Place = (0, 0)) -> Iterator[Stretch]:
+        """Getting to any place is equally quick."""
+        first, at = start
+        for number, file in enumerate(self.files[first:], first):
+            while text := self._store.must_read(file.name, at, at + READ_BYTES).rpartition(b"\n")[0]:
+                yield Stretch((number, at), file, text.decode().split("\n"))
+                at += len(text) + 1
+            at = 0

@@ -1,0 +1,1 @@
+"""Tells an outage or a wall from the site itself."""

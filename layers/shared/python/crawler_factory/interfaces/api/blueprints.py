@@ -1,0 +1,153 @@
+"""A session's results: its URLs and blueprint, review, and the build."""
+
+from typing import Annotated
+
+from aws_lambda_powertools.event_handler import Response
+from aws_lambda_powertools.event_handler.openapi.params import Query
+
+from crawler_factory.algolia import BuildPlan, BuildResult, Standing, editor_source, preview, standing_of
+from crawler_factory.crawl import search
+from crawler_factory.interfaces.api.context import Api
+from crawler_factory.interfaces.api.errors import answers
+from crawler_factory.interfaces.api.sessions import IdempotencyKey, Limit
+from crawler_factory.interfaces.api.views import (
+    BuildOptions,
+    BuildPreview,
+    CrawlerPreview,
+    Edited,
+    EditRequest,
+    Gaps,
+    History,
+    Hits,
+)
+from crawler_factory.services import (
+    CURSOR,
+    START,
+    BuildRequest,
+    CrawlRequest,
+    Operation,
+    PlanName,
+    ScheduleName,
+    Summary,
+    UrlPage,
+    UrlRows,
+    blueprints,
+    builds,
+    latest_summary,
+    operations,
+    sessions,
+)
+
+ONE = "/api/sessions/<session>"
+
+
+def add_routes(api: Api) -> None:
+    _add_results(api)
+    _add_building(api)
+
+
+def _add_results(api: Api) -> None:
+    app = api.app
+
+    @app.get(f"{ONE}/blueprint", summary="The categories, with their evidence", responses=answers(Summary))
+    def blueprint(session: str) -> Summary:
+        return latest_summary(api.job(session))
+
+    @app.get(f"{ONE}/gaps", summary="What could not be seen", responses=answers(Gaps))
+    def gaps(session: str) -> Gaps:
+        return Gaps(gaps=sessions.gaps_of(api.job(session)))
+
+    @app.get(f"{ONE}/urls", summary="The inventory, a page at a time", responses=answers(UrlPage))
+    def urls(
+        session: str,
+        category: Annotated[str | None, Query()] = None,
+        cursor: Annotated[str, Query(pattern=CURSOR)] = START,
+        limit: Limit = 100,
+    ) -> UrlPage:
+        return UrlRows(api.job(session)).page(cursor, limit, category)
+
+    @app.post(f"{ONE}/edits", summary="Change the blueprint, or test an extractor", responses=answers(Edited))
+    def edit(session: str, body: EditRequest) -> Edited:
+        with api.job(session) as job:
+            outcome = blueprints.edit(job, body.edit, body.made_on)
+        return Edited(**dict(outcome.summary), change=outcome.change)
+
+    @app.get(f"{ONE}/versions", summary="The blueprint's history", responses=answers(History))
+    def history(session: str) -> History:
+        return History(versions=blueprints.history(api.job(session)))
+
+    @app.get(f"{ONE}/search", summary="Search the latest trial crawl", responses=answers(Hits))
+    def search_records(session: str, q: Annotated[str, Query(max_length=500)]) -> Hits:
+        return Hits(hits=search(api.job(session), q, api.cache))
+
+
+def _add_building(api: Api) -> None:
+    app = api.app
+
+    @app.get(
+        f"{ONE}/preview",
+        summary="The configs, checks and forecast; needs no account",
+        responses=answers(BuildPreview),
+    )
+    def dry_run(
+        session: str,
+        plan: Annotated[PlanName | None, Query()] = None,
+        schedule: Annotated[ScheduleName | None, Query()] = None,
+    ) -> BuildPreview:
+        with api.job(session) as job:
+            seen = preview(job, plan=plan, schedule=schedule)
+        crawlers = [
+            CrawlerPreview(**dict(each), editor_source=editor_source(each.config.as_json()))
+            for each in seen.crawlers
+        ]
+        return BuildPreview(**dict(seen) | {"crawlers": crawlers})
+
+    @app.post(
+        f"{ONE}/build-plan", summary="What a build would do to the account", responses=answers(BuildPlan)
+    )
+    def build_plan(session: str, body: BuildOptions) -> BuildPlan:
+        with api.job(session) as job:
+            return builds.plan(job, **body.model_dump())
+
+    @app.post(
+        f"{ONE}/builds", summary="Create the crawlers: a person's yes", responses=answers(Operation, 202)
+    )
+    def build(
+        session: str, body: BuildRequest, idempotency_key: IdempotencyKey = None
+    ) -> Response[Operation]:
+        return Response(
+            202,
+            "application/json",
+            builds.launch_build(api.job(session), api.launcher, body, idempotency_key),
+        )
+
+    @app.get(f"{ONE}/build", summary="The latest build", responses=answers(BuildResult))
+    def built(session: str) -> BuildResult:
+        return builds.latest(api.job(session))
+
+    @app.get(
+        f"{ONE}/algolia",
+        summary="Whether Algolia is behind the blueprint, and the crawlers left over",
+        responses=answers(Standing),
+    )
+    def standing(session: str) -> Standing:
+        with api.job(session) as job:
+            return standing_of(job)
+
+    @app.post(
+        f"{ONE}/crawls", summary="Crawl some pages here, to search them", responses=answers(Operation, 202)
+    )
+    def crawl(
+        session: str, body: CrawlRequest, idempotency_key: IdempotencyKey = None
+    ) -> Response[Operation]:
+        return Response(
+            202,
+            "application/json",
+            operations.launch_crawl(api.job(session), api.launcher, body, idempotency_key),
+        )
+
+    @app.get(
+        f"{ONE}/operations/<operation>", summary="Watch a build or a crawl", responses=answers(Operation)
+    )
+    def watch_operation(session: str, operation: str) -> Operation:
+        return operations.watch(api.job(session), api.launcher, operation)

@@ -1,0 +1,275 @@
+"""The commands and their options. Each imports its work late, so that `--help` answers at once."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from crawler_factory.interfaces.cli import (
+    crawler_commands,
+    drift_commands,
+    governance_commands,
+    review_commands,
+)
+from crawler_factory.interfaces.cli.options import (
+    BasicAuth,
+    Headers,
+    Json,
+    LinkMinutes,
+    Plan,
+    Rate,
+    Seeds,
+    SessionId,
+    Subdomains,
+    Url,
+    Yes,
+)
+
+app = typer.Typer(
+    help="Type a domain; get a tested Algolia crawler and index for each kind of content on the site.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.add_typer(review_commands.app, name="review")
+app.add_typer(crawler_commands.app, name="crawlers")
+app.add_typer(governance_commands.webhook, name="webhook")
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(version("crawler-factory"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def discover(
+    url: Url,
+    yes: Yes = False,
+    json: Json = False,
+    rate: Rate = None,
+    link_minutes: LinkMinutes = 10,
+    seeds: Seeds = None,
+    subdomains: Subdomains = None,
+    basic_auth: BasicAuth = None,
+    headers: Headers = None,
+    allow_ai: Annotated[
+        bool, typer.Option("--allow-ai", help="As the site's owner, waive its AI reservation.")
+    ] = False,
+) -> None:
+    """Find a site's kinds of content, and learn an extractor for each."""
+    from crawler_factory.interfaces.cli.discovering import start
+
+    start(
+        url,
+        job="discover",
+        owner_allows_ai=allow_ai,
+        yes=yes,
+        as_json=json,
+        rate=rate,
+        link_seconds=link_minutes * 60,
+        seeds=seeds,
+        subdomains=subdomains,
+        basic_auth=basic_auth,
+        headers=headers,
+    )
+
+
+@app.command("map")
+def map_site(
+    url: Url,
+    sitemaps_only: Annotated[bool, typer.Option("--sitemaps-only", help="Follow no links.")] = False,
+    rate: Rate = None,
+    link_minutes: LinkMinutes = 10,
+    seeds: Seeds = None,
+    subdomains: Subdomains = None,
+    basic_auth: BasicAuth = None,
+    headers: Headers = None,
+) -> None:
+    """Print every URL of a site, one a line."""
+    from crawler_factory.interfaces.cli.discovering import start
+
+    start(
+        url,
+        job="map",
+        yes=True,
+        rate=rate,
+        sitemaps_only=sitemaps_only,
+        link_seconds=link_minutes * 60,
+        seeds=seeds,
+        subdomains=subdomains,
+        basic_auth=basic_auth,
+        headers=headers,
+    )
+
+
+@app.command()
+def resume(session: SessionId, yes: Yes = False, json: Json = False) -> None:
+    """Go on with a session from where it stopped."""
+    from crawler_factory.interfaces.cli.discovering import resume
+
+    resume(session, yes=yes, as_json=json)
+
+
+@app.command()
+def replay(
+    session: SessionId,
+    shards: Annotated[list[str] | None, typer.Argument(help="Their ids. By default, all.")] = None,
+    json: Json = False,
+) -> None:
+    """Try a session's failed shards again, and only those."""
+    from crawler_factory.interfaces.cli.discovering import replay
+
+    replay(session, shards or [], as_json=json)
+
+
+@app.command()
+def sessions(json: Json = False) -> None:
+    """List the sessions, newest first."""
+    from crawler_factory.interfaces.cli.listing import list_sessions
+
+    list_sessions(as_json=json)
+
+
+@app.command()
+def urls(
+    session: SessionId,
+    json: Json = False,
+    csv: Annotated[bool, typer.Option("--csv", help="Print CSV for a spreadsheet.")] = False,
+) -> None:
+    """Print a session's URLs, each with its category."""
+    from crawler_factory.interfaces.cli.listing import list_urls
+
+    list_urls(session, as_json=json, as_csv=csv)
+
+
+@app.command()
+def report(
+    session: SessionId,
+    json: Json = False,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default, report-SESSION.html.")] = None,
+    checklists: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own, as TOML.")] = None,
+) -> None:
+    """Write the evidence report: what the site has, and what it lacks."""
+    from crawler_factory.interfaces.cli.reporting import report
+
+    report(session, as_json=json, out=out, checklists=checklists)
+
+
+@app.command()
+def crawl(
+    session: SessionId,
+    json: Json = False,
+    rate: Rate = None,
+    limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="Stop after this many pages.")] = None,
+) -> None:
+    """Run the selected categories' extractors here, and print the records."""
+    from crawler_factory.interfaces.cli.crawling import crawl
+
+    crawl(session, as_json=json, rate=rate, limit=limit)
+
+
+@app.command()
+def search(
+    session: SessionId,
+    query: list[str],
+    json: Json = False,
+    limit: Annotated[int, typer.Option(metavar="N", min=1, help="The most hits to show.")] = 10,
+) -> None:
+    """Search the records of the latest `crawl`."""
+    from crawler_factory.interfaces.cli.searching import print_hits
+
+    print_hits(session, " ".join(query), as_json=json, limit=limit)
+
+
+@app.command()
+def build(
+    session: SessionId,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only write the configs. Needs no account.")
+    ] = False,
+    yes: Yes = False,
+    json: Json = False,
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where --dry-run writes.")] = Path("crawlers"),
+    plan: Plan = None,
+    schedule: Annotated[
+        str | None,
+        typer.Option(help="daily, weekly, monthly or none.  [default: the last build's, or weekly]"),
+    ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Discard edits made at Algolia.")] = False,
+) -> None:
+    """Create an Algolia crawler and index for each selected category."""
+    from crawler_factory.interfaces.cli.building import create_crawlers, write_configs
+
+    if dry_run:
+        write_configs(session, as_json=json, out=out, plan=plan, schedule=schedule)
+    else:
+        create_crawlers(session, yes=yes, as_json=json, plan=plan, schedule=schedule, overwrite=overwrite)
+
+
+app.command()(drift_commands.rediscover)
+
+
+@app.command()
+def serve(
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")] = 8480,
+) -> None:
+    """Serve the dashboard and the HTTP API to this machine."""
+    from crawler_factory.interfaces.cli.serving import serve
+
+    serve(port)
+
+
+@app.command()
+def mcp() -> None:
+    """Serve an AI agent over standard input and output. It cannot build or delete."""
+    from importlib.util import find_spec
+
+    from crawler_factory.core.errors import UsageError
+    from crawler_factory.core.settings import Settings
+
+    if not find_spec("mcp"):
+        # With our own Python, whose pip knows the package already and so looks up only what it lacks.
+        install = f"{shlex.quote(sys.executable)} -m pip install 'crawler-factory[mcp]'"
+        raise UsageError(f"This needs the `mcp` extra: {install}")
+    from crawler_factory.interfaces.mcp import create_server
+
+    create_server(Settings.from_environment()).run()
+
+
+app.command()(governance_commands.audit)
+app.command()(governance_commands.prune)
+
+
+@app.command()
+def stop_host(
+    host: str, undo: Annotated[bool, typer.Option("--undo", help="Let traffic go again.")] = False
+) -> None:
+    """Stop all traffic to one host, from every session."""
+    from crawler_factory.fetching import set_stopped
+    from crawler_factory.interfaces.cli.opening import open_ports
+    from crawler_factory.urls import host_of, parse_typed
+
+    set_stopped(open_ports().table, host_of(parse_typed(host).url), stopped=not undo)
+
+
+@app.command()
+def demo(json: Json = False) -> None:
+    """Run the main job on a small sample site, served on this machine."""
+    from crawler_factory.interfaces.cli.demonstrating import demo
+
+    demo(as_json=json)

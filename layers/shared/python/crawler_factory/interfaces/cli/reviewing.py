@@ -1,0 +1,80 @@
+"""`review`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from crawler_factory.core.errors import UsageError
+from crawler_factory.core.wording import counted
+from crawler_factory.interfaces.cli.files import note_written, write_files
+from crawler_factory.interfaces.cli.opening import open_job
+from crawler_factory.interfaces.cli.results import print_blueprint
+from crawler_factory.interfaces.cli.text import print_json, printable, say
+from crawler_factory.job import Job
+from crawler_factory.review import EDIT
+from crawler_factory.services import blueprints
+
+
+@dataclass
+class Review:
+    session: str
+    made_on: int | None
+    as_json: bool
+
+    def show(self) -> None:
+        job = open_job(self.session)
+        name = job.session.id
+        next_steps = {f"review {name} --help": "change it", f"build {name}": "create the crawlers"}
+        print_blueprint(job, next_steps, as_json=self.as_json)
+
+    def edit(self, kind: str, **fields: Any) -> None:
+        try:
+            edit = EDIT.validate_python({"kind": kind, **fields})
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise UsageError(f"The {first['loc'][-1]} will not do: {first['msg']}.") from None
+        with open_job(self.session) as job:
+            self._show_outcome(job, blueprints.edit(job, edit, self.made_on))
+
+    def extractor(self, category: str, group: str | None, file: Path | None, *, restore: bool) -> None:
+        if not (file or restore):
+            return print(blueprints.extractor_source(open_job(self.session), category, group).strip())
+        try:
+            source = file.read_text("utf-8-sig") if file else None
+        except (OSError, UnicodeError) as error:
+            raise UsageError(f"Cannot read {file} as UTF-8 text: {error}.") from None
+        self.edit("extractor", category=category, group=group, source=source)
+
+    def history(self) -> None:
+        history = blueprints.history(open_job(self.session))
+        if self.as_json:
+            return print_json(
+                [each.model_dump(mode="json", exclude={"blob", "url_count", "repairs"}) for each in history]
+            )
+        for each in history:
+            print(f"{each.version:>4}  {each.at.astimezone():%Y-%m-%d %H:%M}  {printable(each.change)}")
+
+    def export(self, folder: Path) -> None:
+        job = open_job(self.session)
+        write_files(job, folder, blueprints.export_files(job), in_place_of="extractors/*.js")
+
+    def import_files(self, folder: Path) -> None:
+        with open_job(self.session) as job:
+            outcome, files = blueprints.import_files(job, folder, self.made_on)
+            self._show_outcome(job, outcome)
+        if files:
+            note_written(job, files)
+        for name, text in files.items():
+            (folder / name).write_bytes(text.encode())
+
+    def _show_outcome(self, job: Job, outcome: blueprints.EditOutcome) -> None:
+        say(f"Version {outcome.summary.version}: {outcome.change}.")
+        for category in outcome.summary.categories:
+            for page in outcome.tests.get(category.key, []):
+                say(f"  {page.url}: {page.problem or counted(page.record_count, 'record')}")
+            if category.selected:
+                say(*(f"{category.name} is not ready: {lack}." for lack in category.lacks))
+        if self.as_json:
+            print_blueprint(job, {}, as_json=True)

@@ -1,0 +1,40 @@
+"""Plain output."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from crawler_factory.core.gap import Gap
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+SHOWN_GAPS = 15
+
+
+def printable(text: object) -> str:
+    """A site's text must not be able to steer the terminal."""
+    return _CONTROL.sub(" ", str(text))
+
+
+def say(*lines: str) -> None:
+    sys.stderr.writelines(f"{printable(line)}\n" for line in lines)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def print_json_lines(values: Iterable[object]) -> None:
+    sys.stdout.writelines(json.dumps(value) + "\n" for value in values)
+
+
+def gap_lines(gaps: list["Gap"]) -> list[str]:
+    lines = []
+    for gap in gaps[:SHOWN_GAPS]:
+        where = f"{gap.count:,} times, as at {gap.url}" if gap.count > 1 else gap.url
+        lines.append(f"- {gap.reason}" + (f" ({where})" if gap.url else ""))
+    if len(gaps) > SHOWN_GAPS:
+        lines.append(f"- and {len(gaps) - SHOWN_GAPS} more")
+    return lines

@@ -1,1 +1,0 @@
-"""Plain data that the steps hand to each other and store."""

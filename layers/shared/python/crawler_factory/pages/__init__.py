@@ -1,1 +1,0 @@
-"""One fetched page, and what can be read from it."""

@@ -1,0 +1,95 @@
+"""The queue of shards, and the note of which of a session's are on it.
+
+The note only saves messages. Whether a shard is still to do is decided by its own row.
+"""
+
+import os
+import time
+from collections.abc import Callable, Collection
+from functools import cache
+from typing import TYPE_CHECKING
+
+import boto3
+
+from crawler_factory.core.errors import StorageError
+from crawler_factory.core.model import Model
+from crawler_factory.core.session import SessionRef
+from crawler_factory.job import Job
+from crawler_factory.runtime.aws.ports import CLIENTS
+
+if TYPE_CHECKING:
+    from mypy_boto3_sqs import SQSClient
+
+MOST_QUEUED = 400
+"""For one session, so that a huge site cannot keep the others waiting for hours."""
+LOST_AFTER_SECONDS = 3600
+MESSAGES_A_CALL = 10
+
+
+class ShardMessage(SessionRef):
+    shard: str
+
+
+class _Queued(Model):
+    lost_at: dict[str, int] = {}
+    """By shard: when its message is taken for lost, so that another is sent."""
+
+    def still_awaited(self) -> dict[str, int]:
+        return {shard: at for shard, at in self.lost_at.items() if at > time.time()}
+
+
+@cache
+def _sqs() -> "SQSClient":
+    return boto3.client("sqs", config=CLIENTS)
+
+
+def retry_soon(receipt: str, deliveries: int) -> None:
+    """Sooner than the queue would, which waits as long as an invocation can take."""
+    _sqs().change_message_visibility(
+        QueueUrl=os.environ["CRAWLER_FACTORY_QUEUE"],
+        ReceiptHandle=receipt,
+        VisibilityTimeout=int(os.environ["CRAWLER_FACTORY_RETRY_SECONDS"]) * 2 ** (deliveries - 1),
+    )
+
+
+class ShardQueue:
+    def __init__(self, job: Job) -> None:
+        self._ref = job.store.ref
+        self._notes = job.store.documents("queued", _Queued)
+
+    def awaited(self) -> Collection[str]:
+        return (self._notes.get("walk") or _Queued()).still_awaited()
+
+    def send(self, due: list[str]) -> bool:
+        """Those that are not on the queue, as far as there is room. Returns whether there were any."""
+        awaited = self.awaited()
+        fresh = [shard for shard in due if shard not in awaited][: MOST_QUEUED - len(awaited)]
+        for start in range(0, len(fresh), MESSAGES_A_CALL):
+            batch = fresh[start : start + MESSAGES_A_CALL]
+            self.expect(batch)  # First, since a walker may be done before the sending is.
+            try:
+                self._send(batch)
+            except Exception:
+                self.forget(batch)
+                raise
+        return bool(fresh)
+
+    def expect(self, shards: list[str]) -> None:
+        self._change(lambda old: old | dict.fromkeys(shards, int(time.time()) + LOST_AFTER_SECONDS))
+
+    def forget(self, shards: list[str]) -> None:
+        self._change(lambda old: {shard: at for shard, at in old.items() if shard not in shards})
+
+    def _change(self, change: Callable[[dict[str, int]], dict[str, int]]) -> None:
+        self._notes.change("walk", lambda old: _Queued(lost_at=change(old.still_awaited())), _Queued())
+
+    def _send(self, shards: list[str]) -> None:
+        reply = _sqs().send_message_batch(
+            QueueUrl=os.environ["CRAWLER_FACTORY_QUEUE"],
+            Entries=[
+                {"Id": shard, "MessageBody": ShardMessage(**dict(self._ref), shard=shard).model_dump_json()}
+                for shard in shards
+            ],
+        )
+        if failed := reply.get("Failed"):
+            raise StorageError("the queue", failed[0]["Code"])

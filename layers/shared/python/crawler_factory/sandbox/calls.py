@@ -1,0 +1,35 @@
+"""The two things that the sandbox is asked to do."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from crawler_factory.core.errors import ExtractorError, RunawayError
+from crawler_factory.sandbox.pool import ask
+
+TIME_LIMIT_SECONDS = 20.0
+URLS_PER_CALL = 5_000
+
+
+def run_extractor(
+    source: str, url: str, html: str, *, seconds: float = TIME_LIMIT_SECONDS
+) -> list[dict[str, Any]]:
+    """The records that a `recordExtractor` function makes of one page."""
+    reply = ask("extract", [source, url, html], realm=source, seconds=seconds)
+    if reply.get("runaway"):
+        raise RunawayError(f"The extractor {reply['error']}")
+    if "error" in reply:
+        raise ExtractorError(f"The extractor {reply['error']}")
+    records: list[dict[str, Any]] = reply["result"]
+    return records
+
+
+def match_globs(patterns: Sequence[str], urls: Sequence[str]) -> list[list[int]]:
+    """For each URL, the indexes of the patterns that match it."""
+    matches: list[list[int]] = []
+    for start in range(0, len(urls), URLS_PER_CALL):
+        batch = list(urls[start : start + URLS_PER_CALL])
+        reply = ask("matchGlobs", [list(patterns), batch], realm=None, seconds=TIME_LIMIT_SECONDS)
+        if "error" in reply:
+            raise ExtractorError(f"Matching the URL patterns {reply['error']}")
+        matches += reply["result"]
+    return matches

@@ -1,0 +1,69 @@
+"""What a person can ask for. The command line, the API and the MCP server each call these."""
+
+from typing import TYPE_CHECKING
+
+from crawler_factory.core.exports import lazy_exports
+
+if TYPE_CHECKING:
+    from .ai_access import must_be_open_to_ai, open_to_ai
+    from .drift.comparing import compare
+    from .drift.due import claim_next_due
+    from .drift.fresh import finished_fresh, start_fresh
+    from .drift.record import Comparison, Report, last_comparison
+    from .operations import (
+        BuildRequest,
+        CompareRequest,
+        CrawlRequest,
+        Launcher,
+        Operation,
+        PlanName,
+        ScheduleName,
+        carry_out,
+        launch,
+    )
+    from .report.checklists import BUILT_IN, Checklists
+    from .report.gather import manifest_of
+    from .report.manifest import Manifest
+    from .report.page import page_of
+    from .retention import BULKY
+    from .sessions import status_of
+    from .summary import CategorySummary, Summary, latest_summary
+    from .url_rows import CURSOR, START, Label, UrlPage, UrlRows
+else:
+    __getattr__ = lazy_exports(__name__)
+
+__all__ = [
+    "BUILT_IN",
+    "BULKY",
+    "CURSOR",
+    "START",
+    "BuildRequest",
+    "CategorySummary",
+    "Checklists",
+    "CompareRequest",
+    "Comparison",
+    "CrawlRequest",
+    "Label",
+    "Launcher",
+    "Manifest",
+    "Operation",
+    "PlanName",
+    "Report",
+    "ScheduleName",
+    "Summary",
+    "UrlPage",
+    "UrlRows",
+    "carry_out",
+    "claim_next_due",
+    "compare",
+    "finished_fresh",
+    "last_comparison",
+    "latest_summary",
+    "launch",
+    "manifest_of",
+    "must_be_open_to_ai",
+    "open_to_ai",
+    "page_of",
+    "start_fresh",
+    "status_of",
+]

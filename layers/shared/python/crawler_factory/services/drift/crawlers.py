@@ -1,0 +1,66 @@
+"""The health of the crawlers that a session built."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+
+from crawler_factory.algolia import (
+    SCHEDULE_HOURS,
+    BuiltCrawler,
+    Ledger,
+    NoAccountError,
+    RunControl,
+    account_of,
+    build_settings_for,
+    last_build,
+)
+from crawler_factory.core.errors import CrawlerFactoryError
+from crawler_factory.core.gap import Gap
+from crawler_factory.job import Job
+from crawler_factory.services.drift.record import Change
+
+MISSED_CRAWLS = 2
+SHORT_SHARE = 0.5
+
+
+def crawler_changes(job: Job) -> tuple[list[Change], list[Gap]]:
+    changes: list[Change] = []
+    if not (built := last_build(job)):
+        return [], []
+    try:
+        account = account_of(job.ports, job.store.ref.tenant)
+    except NoAccountError:
+        return [], [Gap(kind="crawler", case="no_account")]
+    gaps, usual_schedule = [], build_settings_for(job).schedule
+    made = Ledger(job.ports, job.store.ref.tenant, built.app_id).site(job.session.scope[0].root)
+    on_own_schedule = {each.id for each in made.crawlers.values() if each.own_schedule}
+    with RunControl(job.ports, job.store.ref.tenant, account) as control:
+        for crawler in built.crawlers:
+            # A schedule in Algolia's words is not read, so it is allowed the longest of ours.
+            hours = SCHEDULE_HOURS["monthly" if crawler.id in on_own_schedule else usual_schedule]
+            try:
+                changes += _troubles(control, crawler, built.built_at, hours)
+            except CrawlerFactoryError as error:
+                gaps.append(Gap(kind="crawler", case="failed", about=crawler.name, detail=str(error)))
+    return changes, gaps
+
+
+def _troubles(
+    control: RunControl, crawler: BuiltCrawler, built_at: datetime, hours: int | None
+) -> Iterator[Change]:
+    status, name, category = control.status(crawler.id), crawler.name, crawler.category
+    if status.state == "failed":
+        yield Change(
+            kind="crawler_blocked", message=f"{name} is blocked: {status.problem}", category=category
+        )
+        return
+    since = status.last_ended or built_at
+    if hours and datetime.now(UTC) - since > timedelta(hours=MISSED_CRAWLS * hours):
+        message = f"{name} has finished no crawl since {since:%Y-%m-%d}."
+        yield Change(kind="crawler_stale", message=message, category=category)
+    if status.state == "done":
+        done = sum(row.count for row in control.url_stats(crawler.id) if row.status == "done")
+        if done < SHORT_SHARE * crawler.url_count:
+            message = f"{name} crawled {done:,} pages, of the {crawler.url_count:,} forecast."
+            yield Change(
+                kind="crawl_short", message=message, category=category, before=crawler.url_count, after=done
+            )

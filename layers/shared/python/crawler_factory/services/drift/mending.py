@@ -1,0 +1,86 @@
+"""Learns a broken extractor again, and takes of the new one only what is better than the old."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from crawler_factory.blueprint import FieldDecision, Group, Relearnt
+from crawler_factory.content import Page
+from crawler_factory.discovery import learn_and_try
+from crawler_factory.extract import Extractor, Trial, try_extractor
+from crawler_factory.review import with_fields
+
+TEXT_PLAN = ("roots", "drop", "reads_noscript")
+
+
+@dataclass
+class Mending:
+    relearnt: Relearnt | None
+    """None if nothing better could be learnt."""
+    lines: list[str]
+    """Each field's fill rate, and where its sources changed."""
+
+
+def mend(group: Group, old: Extractor, decided: dict[str, FieldDecision], pages: list[Page]) -> Mending:
+    """`old` is as it was learnt, without the fields that a person has `decided` on."""
+
+    def tried(extractor: Extractor) -> Trial:
+        trial = try_extractor(with_fields(extractor, decided), pages)
+        trial.fields = [each for each in trial.fields if decided.get(each.name, FieldDecision()).on]
+        return trial
+
+    new, held_back, held_out = learn_and_try(pages, old.content_type, old)
+    now = tried(old)
+    best = _best_of(old, now, new, tried(new))
+    after = tried(best)
+    if not _is_better(after, now):
+        return Mending(None, list(_field_lines(group.trial, now, None)))
+    test_urls = {page.url for page in held_back.pages}
+    trial = try_extractor(best, [page for page in pages if page.url in test_urls])
+    relearnt = Relearnt(extractor=best, samples=[page.url for page in pages], trial=trial, held_out=held_out)
+    return Mending(relearnt, list(_field_lines(group.trial, now, after)))
+
+
+def _best_of(old: Extractor, of_old: Trial, new: Extractor, of_new: Trial) -> Extractor:
+    """A field that could not be learnt again stays too, since the site may bring it back."""
+    was, would_be = _rates(of_old), _rates(of_new)
+    fields = dict(new.plan.fields)
+    for name, field in old.plan.fields.items():
+        if name not in fields or would_be.get(name, 0) < was.get(name, 0):
+            fields[name] = field
+    best = new.with_fields(fields)
+    if would_be["content"] < was["content"]:
+        best.plan = best.plan.model_copy(update={name: getattr(old.plan, name) for name in TEXT_PLAN})
+    if would_be["lang"] < was["lang"]:
+        best.plan.language_fallbacks = old.plan.language_fallbacks
+    return best
+
+
+def _is_better(new: Trial, old: Trial) -> bool:
+    """On something, and worse on nothing."""
+    was, would_be = _rates(old), _rates(new)
+    gains = [would_be.get(name, 0) - was.get(name, 0) for name in was | would_be]
+    gains.append(_failures(old) - _failures(new))
+    return min(gains) >= 0 and max(gains) > 0
+
+
+def _rates(trial: Trial) -> dict[str, float]:
+    return {field.name: field.fill_rate for field in trial.fields}
+
+
+def _failures(trial: Trial) -> int:
+    return sum(1 for page in trial.pages if page.problem)
+
+
+def _field_lines(when_learnt: Trial, now: Trial, after: Trial | None) -> Iterator[str]:
+    old_sources = {field.name: field.source for field in now.fields}
+    for field in (after or now).fields:
+        was, is_now = _rates(when_learnt).get(field.name, 0), _rates(now).get(field.name, 0)
+        line = f"  {field.name} fills on {was:.0%} of pages before the site changed, {is_now:.0%} now"
+        if after:
+            line += f", {field.fill_rate:.0%} after the repair"
+        if was or is_now or field.fill_rate:
+            yield line
+        if old_sources.get(field.name) != field.source:
+            if field.name in old_sources:
+                yield f"  - {field.name}: {old_sources[field.name]}"
+            yield f"  + {field.name}: {field.source}"

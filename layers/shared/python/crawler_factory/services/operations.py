@@ -1,0 +1,145 @@
+"""Long work on a finished session, which is asked for now and done elsewhere: a build, or a trial crawl."""
+
+import secrets
+from collections import deque
+from typing import Annotated, Literal, Protocol
+
+from pydantic import Field
+
+from crawler_factory.blueprint import latest_blueprint
+from crawler_factory.core.errors import Advice, ConflictError, CrawlerFactoryError, Explanation, NotFoundError
+from crawler_factory.core.model import Model
+from crawler_factory.core.shard import digest
+from crawler_factory.job import Job
+from crawler_factory.storage import Documents, acting_as, signed_in
+
+PlanName = Literal["build", "grow", "premium"]
+ScheduleName = Literal["daily", "weekly", "monthly", "none"]
+
+
+class Launcher(Protocol):
+    """Has work done elsewhere: in another process, or by a state machine. Launching twice does no harm."""
+
+    def discover(self, job: Job) -> None:
+        """Run the session's steps from wherever it has got to."""
+
+    def operate(self, job: Job, operation: str) -> None:
+        """Have `carry_out` called."""
+
+    def is_at_work(self, job: Job, operation: str | None = None) -> bool:
+        """False only if the work is known to have died."""
+
+
+class BuildRequest(Model):
+    kind: Literal["build"] = "build"
+    blueprint_version: int
+    """The one that the person was shown, and said yes to."""
+    plan: PlanName | None = None
+    """The last build's if left out, as is the schedule."""
+    schedule: ScheduleName | None = None
+    overwrite: bool = False
+    """Discards edits that were made at Algolia to our own crawlers."""
+
+
+class CrawlRequest(Model):
+    kind: Literal["crawl"] = "crawl"
+    limit: int = Field(100, ge=1, le=1000)
+
+
+class CompareRequest(Model):
+    kind: Literal["compare"] = "compare"
+    fresh_session: str
+    """A finished re-discovery of this session."""
+
+
+Request = BuildRequest | CrawlRequest | CompareRequest
+
+
+class Operation(Model):
+    id: str
+    request: Annotated[Request, Field(discriminator="kind")]
+    state: Literal["running", "done", "failed"] = "running"
+    error: str | None = None
+    explanation: Explanation | None = None
+    asked_by: str | None = None
+
+
+def _operations(job: Job) -> Documents[Operation]:
+    return job.store.documents("operations", Operation)
+
+
+def ask_for(job: Job, request: Request, key: str | None = None) -> Operation:
+    """With the same `key`, asking again gives the first operation."""
+    operation = Operation(id=digest(key or secrets.token_hex()), request=request, asked_by=signed_in())
+    first = _operations(job).add({operation.id: operation}).get(operation.id, operation)
+    if first.request != request:
+        raise ConflictError("This Idempotency-Key was used for another request.")
+    return first
+
+
+def operation_named(job: Job, name: str) -> Operation:
+    if name.isalnum() and (operation := _operations(job).get(name[:100])):
+        return operation
+    raise NotFoundError("The session has no such operation.")
+
+
+def launch(job: Job, launcher: Launcher, request: Request, key: str | None = None) -> Operation:
+    operation = ask_for(job, request, key)
+    if operation.state == "running":
+        launcher.operate(job, operation.id)
+    return operation
+
+
+def launch_crawl(job: Job, launcher: Launcher, request: CrawlRequest, key: str | None = None) -> Operation:
+    latest_blueprint(job.store)  # Says why, if there is nothing to crawl by.
+    return launch(job, launcher, request, key)
+
+
+def watch(job: Job, launcher: Launcher, name: str) -> Operation:
+    if operation_named(job, name).state == "running" and not launcher.is_at_work(job, name):
+        finish(
+            job,
+            name,
+            Explanation("It was interrupted.", Advice("Ask for it again: nothing is lost or doubled.")),
+        )
+    return operation_named(job, name)
+
+
+def carry_out(job: Job, name: str) -> None:
+    """Safe to run again after a crash: both kinds go on from where they were."""
+    operation = operation_named(job, name)
+    if operation.state != "running":
+        return None
+    try:
+        with acting_as(operation.asked_by):
+            _do(job, operation.request)
+    except CrawlerFactoryError as error:
+        return finish(job, name, error.explanation)
+    finish(job, name)
+
+
+def finish(job: Job, name: str, why: Explanation | None = None) -> None:
+    ended: dict[str, object] = {"state": "done"}
+    if why:
+        ended = {"state": "failed", "error": str(why), "explanation": why}
+    _operations(job).change(
+        name, lambda stored: stored.model_copy(update=ended) if stored.state == "running" else None
+    )
+
+
+def _do(job: Job, request: Request) -> None:
+    # Imported here, so that asking for work does not load what it takes to do it.
+    if isinstance(request, CrawlRequest):
+        from crawler_factory.crawl import Crawl
+
+        deque(Crawl(job, request.limit), maxlen=0)
+    elif isinstance(request, CompareRequest):
+        from crawler_factory.services.drift.comparing import compare
+        from crawler_factory.services.drift.fresh import finished_fresh
+
+        with finished_fresh(job, request.fresh_session) as fresh:
+            compare(job, fresh)
+    else:
+        from crawler_factory.services.builds import build_now
+
+        build_now(job, **request.model_dump(exclude={"kind"}))
