@@ -159,7 +159,12 @@ def compact(node: dict[str, Any]) -> Tree:
     if "leaf_value" in node:
         return round(node["leaf_value"], 3)
     threshold = float(f"{node['threshold']:.4g}")
-    return [FEATURE_NAMES[node["split_feature"]], threshold, compact(node["left_child"]), compact(node["right_child"])]
+    return [
+        FEATURE_NAMES[node["split_feature"]],
+        threshold,
+        compact(node["left_child"]),
+        compact(node["right_child"]),
+    ]
 
 
 def save(model: lightgbm.Booster) -> None:

@@ -65,7 +65,7 @@ def finish_crawls(algolia):
 
 def test_from_a_site_through_review_and_build_to_the_right_records_in_the_right_indices(cli, site, algolia):
     session, keys = cli.discover(site)["session"], algolia.account.revealed_keys()
-    assert "No Algolia account" in cli("build", session, "--yes", exits=1).stderr
+    assert "no Algolia account" in cli("build", session, "--yes", exits=1).stderr
     cli.env |= dict(zip(VARIABLES, [algolia.account.app_id, *keys], strict=True))
     cli.env["CRAWLER_FACTORY_ALGOLIA_URL"] = algolia.url
     cli("review", session, "merge", "Legal", "Pages")

@@ -83,7 +83,7 @@ def test_a_sitemap_on_another_host_is_made_up_for(cli, serve):
     seen = preview(cli.job(cli.discover(site)["session"]))
     (fault,) = [finding for finding in seen.findings if finding.kind == "sitemap"]
     assert (fault.level, fault.url) == ("fixed", f"{store.origin}/teas.xml")
-    assert seen.crawlers[0].config["extraUrls"] == sorted(site.origin + path for path in TEAS)
+    assert seen.crawlers[0].config.as_json()["extraUrls"] == sorted(site.origin + path for path in TEAS)
 
 
 def test_robots_txt_is_read_as_algolias_agent(look):
@@ -96,7 +96,10 @@ def test_a_canonical_that_redirects_back_is_ignored(look):
         f"{p}/": moved(p) for p in TEAS
     }
     _, _, seen = look(changes)
-    assert (kinds(seen), seen.crawlers[0].config["ignoreCanonicalTo"]) == ({"canonical": "fixed"}, True)
+    assert (kinds(seen), seen.crawlers[0].config.as_json()["ignoreCanonicalTo"]) == (
+        {"canonical": "fixed"},
+        True,
+    )
 
 
 def test_slash_twins_are_indexed_once(look):
@@ -113,7 +116,7 @@ def test_slash_twins_are_indexed_once(look):
 def test_a_sitemap_that_algolia_may_not_read_is_made_up_for(look):
     site, _, seen = look({"/product-sitemap.xml": Reply(shop()["/product-sitemap.xml"], 404)})
     assert kinds(seen) == {"sitemap": "fixed"}
-    assert seen.crawlers[0].config["extraUrls"] == sorted(site.origin + path for path in TEAS)
+    assert seen.crawlers[0].config.as_json()["extraUrls"] == sorted(site.origin + path for path in TEAS)
 
 
 def test_noindex_other_hosts_and_old_canonicals_are_said(look):
@@ -152,9 +155,9 @@ def test_a_site_that_refuses_us_is_built_from_seeds(cli, serve):
     cli("review", blueprint["session"], "type", blueprint["categories"][0]["name"], "product")
     seen = preview(cli.job(blueprint["session"]))
     (crawler,) = seen.crawlers
-    assert (kinds(seen), crawler.tested_here, len(crawler.config["extraUrls"])) == (
+    assert (kinds(seen), crawler.tested_here, len(crawler.config.as_json()["extraUrls"])) == (
         {"bot_wall": "warning"},
         False,
         8,
     )
-    assert "Product.offers" in crawler.config["actions"][0]["recordExtractor"]["source"]
+    assert "Product.offers" in crawler.config.as_json()["actions"][0]["recordExtractor"]["source"]

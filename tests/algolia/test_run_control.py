@@ -83,7 +83,7 @@ def test_our_own_schedule_holds_until_a_build_names_another(built):
     with built.control() as control:
         control.set_schedule(PRODUCTS, AT_THREE)
     assert not recorded_standing(built.job).behind
-    assert preview(built.job).crawlers[0].config["schedule"] == AT_THREE
+    assert preview(built.job).crawlers[0].config.schedule == AT_THREE
 
     apply(built.job, NameIndex(category="Products", name="teas"), None)
     assert "edited" not in [finding.kind for finding in built.build().findings]

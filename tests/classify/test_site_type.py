@@ -77,13 +77,14 @@ def test_only_an_empty_shell_is_client_rendered(html, expected):
 
 def test_the_data_files_agree_on_the_generators():
     package = files("crawler_factory")
-    known = set(tomllib.loads((package / "pages/generators.toml").read_text("utf-8")))
-    rules = tomllib.loads((package / "cascade/site_types.toml").read_text("utf-8"))["rule"]
+    known = set(tomllib.loads((package / "content/generators.toml").read_text("utf-8")))
+    rules = tomllib.loads((package / "classify/site_types.toml").read_text("utf-8"))["rule"]
     assert {name for rule in rules for name in rule.get("generators", [])} == known
     for content_type in content_types().values():
         assert content_type.signals.generators <= set(map(str.lower, known))
 
 
 def test_judging_a_site_does_not_load_the_model():
-    code = "import sys, crawler_factory.classify.site_type; print('crawler_factory.classify.model' in sys.modules)"
+    code = "import sys, crawler_factory.classify.site_type\n"
+    code += "print('crawler_factory.classify.model' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

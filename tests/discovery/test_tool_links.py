@@ -65,7 +65,9 @@ def test_pages_that_a_sitemap_lists_at_a_tools_address_are_not_excluded(cli, ser
     with cli.job(found["session"]) as job:
         crawler = max(preview(job).crawlers, key=lambda each: each.url_count)
     assert crawler.url_count >= 8
-    assert not any(match_globs(crawler.config.get("exclusionPatterns", []), [site.origin + paths[3]]))
+    assert not any(
+        match_globs(crawler.config.as_json().get("exclusionPatterns", []), [site.origin + paths[3]])
+    )
     assert check_exclusions(crawler) == []
-    crawler.config["exclusionPatterns"] = ["**"]
+    crawler.config.exclusion_patterns = ["**"]
     assert [finding.level for finding in check_exclusions(crawler)] == ["blocker"]

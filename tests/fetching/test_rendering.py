@@ -31,7 +31,7 @@ def app(**more):
 def rendering_flags(cli):
     ports = local_ports(Settings(home=cli.env["CRAWLER_FACTORY_HOME"]))
     with Job(ports, "local", cli.latest_session()) as job:
-        return {each.config["renderJavaScript"] for each in preview(job).crawlers}
+        return {each.config.as_json()["renderJavaScript"] for each in preview(job).crawlers}
 
 
 @needs_browser

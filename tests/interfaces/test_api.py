@@ -135,7 +135,7 @@ def test_a_web_page_cannot_drive_it_and_a_request_cannot_name_a_private_address(
         api.post("/sessions", content=b"\xff"),
     ]
     assert [(each.status_code, set(each.json())) for each in errors] == [
-        (code, {"kind", "message"}) for code in (404, 404, 422, 422)
+        (code, {"kind", "message", "explanation"}) for code in (404, 404, 422, 422)
     ]
 
 

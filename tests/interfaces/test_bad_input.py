@@ -56,7 +56,7 @@ def test_an_unknown_host(new_job):
     def knows_nothing(host):
         raise socket.gaierror
 
-    with pytest.raises(CrawlerFactoryError, match=r"shop\.example is not known.\nCheck the spelling"):
+    with pytest.raises(CrawlerFactoryError, match=r"shop\.example is not known. Check the spelling"):
         probe_site(new_job("shop.example", guard=Guard(resolve=knows_nothing)), NEVER)
 
 
@@ -64,7 +64,7 @@ def test_a_refused_connection(cli):
     with socket.socket() as bound_but_not_listening:
         bound_but_not_listening.bind(("127.0.0.1", 0))
         said = cli("discover", f"127.0.0.1:{bound_but_not_listening.getsockname()[1]}", exits=1).stderr
-    assert "the connection was refused.\nCheck the address and the port" in said
+    assert "the connection was refused. Check the address and the port" in said
     assert cli.json("sessions")[0]["status"] == "failed"
 
 

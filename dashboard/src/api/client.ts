@@ -27,7 +27,10 @@ export async function answer<T>(call: Promise<{ data?: T; error?: unknown }>): P
   const { data, error } = await call.catch(() => ({ data: undefined, error: undefined }));
   if (data !== undefined) return data;
   const problem = error as Partial<Schemas["Problem"]> | undefined;
-  throw new Problem(problem?.kind ?? "offline", inWords(problem?.explanation) ?? problem?.message ?? m.common.offline);
+  throw new Problem(
+    problem?.kind ?? "offline",
+    inWords(problem?.explanation) ?? problem?.message ?? m.common.offline,
+  );
 }
 
 /** An error's cause, with the advice that names no command. */

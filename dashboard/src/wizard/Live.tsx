@@ -9,7 +9,8 @@ import { Empty, Failure, Form, Outside, Tiles } from "../ui/parts";
 import { Seeds } from "./Discover";
 import { siteOf, Step } from "./Step";
 
-const STAGES = Object.keys(m.review.stages);
+const STAGE_WORDS: Record<string, string> = m.review.stages;
+const STAGES = Object.keys(STAGE_WORDS);
 
 export function Figures({ session, categories }: { session: Session; categories?: number }) {
   const { sitemaps = 0, urls = 0, pages = 0 } = session.progress;
@@ -41,7 +42,7 @@ export function Live({ session }: { session: Session }) {
   return (
     <Step title={m.review.live(siteOf(session.url))} foot={stop}>
       <p role="status" id="stage" className="live">
-        {m.review.stages[session.stage]}
+        {STAGE_WORDS[session.stage] ?? session.stage}
       </p>
       <progress aria-labelledby="stage" value={STAGES.indexOf(session.stage) + 0.5} max={STAGES.length} />
       <Figures session={session} />

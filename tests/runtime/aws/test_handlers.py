@@ -9,7 +9,8 @@ from crawler_factory.discovery.walk.parts import read_parts, write_part
 
 
 def test_the_walker_loads_no_html_parser_sandbox_or_algolia_client():
-    script = "import sys, functions.walker.handler; print(*sys.modules)"
+    script = "import sys, functions.walker.handler, crawler_factory.pipeline as pipeline\n"
+    script += "pipeline.stage_named('sitemaps').steps(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "crawler_factory.discovery.walk.sitemaps" in loaded.split()
     assert {"selectolax", "py_mini_racer", "algoliasearch", "playwright"}.isdisjoint(loaded.split())

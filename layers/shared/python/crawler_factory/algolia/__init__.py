@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from crawler_factory.core.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from .account import Account, NoAccountError, account_of, save_account
+    from .account import VARIABLES, Account, NoAccountError, account_of, save_account
     from .attempts import last_start
     from .build_settings import build_settings_for
     from .building import (
@@ -39,6 +39,7 @@ else:
 __all__ = [
     "APP_ID_PLACEHOLDER",
     "SCHEDULE_HOURS",
+    "VARIABLES",
     "Account",
     "Action",
     "AlgoliaError",

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .walk.leases import failed_shards, give_up, is_held, walk_again
     from .walk.parts import read_part
     from .walk.rendering import needs_browser
-    from .walk.seeds import parse_seeds, read_seed_file, save_seeds
+    from .walk.seeds import copy_seeds, parse_seeds, read_seed_file, save_seeds
     from .walk.shards import due_links, due_sitemaps, walk_shard
     from .walk.sitemap_parser import SitemapReader, unescape
     from .walk.survey import COMPREHENSIVE, survey_site
@@ -47,6 +47,7 @@ __all__ = [
     "assemble",
     "classify_section",
     "confirm_scope",
+    "copy_seeds",
     "detector_for",
     "due_links",
     "due_sitemaps",

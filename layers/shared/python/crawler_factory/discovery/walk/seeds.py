@@ -111,3 +111,8 @@ def seeds_of(job: Job) -> Filtered:
     for url in filter(None, (job.scope.on_site(normalise(url) or "") for url in filtered.lookalikes)):
         entry_filter.keep(url, filtered)
     return filtered
+
+
+def copy_seeds(source: Job, target: Job) -> None:
+    if listed := source.store.read(BLOB):
+        target.store.write(BLOB, listed)

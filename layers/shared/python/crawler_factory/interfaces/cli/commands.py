@@ -11,6 +11,7 @@ from crawler_factory.interfaces.cli import (
     crawler_commands,
     drift_commands,
     governance_commands,
+    practice_commands,
     review_commands,
 )
 from crawler_factory.interfaces.cli.options import (
@@ -273,3 +274,7 @@ def demo(json: Json = False) -> None:
     from crawler_factory.interfaces.cli.demonstrating import demo
 
     demo(as_json=json)
+
+
+app.command()(practice_commands.sample_shop)
+app.command()(practice_commands.stand_in)

@@ -3,8 +3,7 @@
 from crawler_factory.blueprint import latest_blueprint
 from crawler_factory.core import advice
 from crawler_factory.core.errors import ConflictError
-from crawler_factory.discovery import answer_given
-from crawler_factory.discovery.walk import seeds
+from crawler_factory.discovery import answer_given, copy_seeds
 from crawler_factory.job import Job
 from crawler_factory.services.drift.record import last_comparison
 
@@ -27,8 +26,7 @@ def start_fresh(job: Job, rate: float | None = None) -> Job:
         earlier=[last.fresh_session, session.id] if last and last.complete else [session.id],
         answer=answer_given(session),
     )
-    if listed := job.store.read(seeds.BLOB):
-        fresh.store.write(seeds.BLOB, listed)
+    copy_seeds(job, fresh)
     return fresh
 
 

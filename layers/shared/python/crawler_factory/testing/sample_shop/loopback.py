@@ -10,7 +10,7 @@ Answer = tuple[int, str, bytes]
 
 
 @contextmanager
-def on_loopback(answer: Callable[[str], Answer]) -> Iterator[str]:
+def on_loopback(answer: Callable[[str], Answer], port: int = 0) -> Iterator[str]:
     """Yields the origin. If `answer` raises, the connection is dropped."""
 
     class Handler(BaseHTTPRequestHandler):
@@ -33,7 +33,7 @@ def on_loopback(answer: Callable[[str], Answer]) -> Iterator[str]:
         def handle_error(self, *_: object) -> None:
             """A client may drop a connection at any time."""
 
-    with Server(("127.0.0.1", 0), Handler) as server:
+    with Server(("127.0.0.1", port), Handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"

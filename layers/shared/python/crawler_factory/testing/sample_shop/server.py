@@ -22,16 +22,18 @@ def sample_site() -> Iterator[str]:
             server.terminate()
 
 
-def _serve() -> None:
+@contextmanager
+def sample_site_in_a_thread(port: int = 0) -> Iterator[str]:
     def answer(path: str) -> Answer:
         kind = {"xml": "application/xml", "txt": "text/plain"}.get(path[-3:], "text/html")
         return 200 if path in files else 404, f"{kind}; charset=utf-8", files.get(path, "Not found").encode()
 
-    with on_loopback(answer) as origin:
+    with on_loopback(answer, port) as origin:
         files = files_of(origin)
-        print(origin, flush=True)
-        sys.stdin.read()
+        yield origin
 
 
 if __name__ == "__main__":
-    _serve()
+    with sample_site_in_a_thread() as served_at:
+        print(served_at, flush=True)
+        sys.stdin.read()

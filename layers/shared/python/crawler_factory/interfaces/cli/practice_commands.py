@@ -1,0 +1,42 @@
+"""`sample-shop` and `stand-in`: something to practise on, with no site and no account."""
+
+import json
+import threading
+from typing import Annotated
+
+import typer
+
+from crawler_factory.core.errors import CrawlerFactoryError
+
+
+def sample_shop(
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")] = 8481,
+) -> None:
+    """Serve a made-up tea shop to this machine, until Ctrl-C."""
+    from crawler_factory.testing import sample_site_in_a_thread
+
+    try:
+        with sample_site_in_a_thread(port) as origin:
+            print(origin, flush=True)
+            threading.Event().wait()
+    except OSError as error:
+        raise CrawlerFactoryError(
+            f"Cannot listen on port {port}: {error.strerror}. Choose another with --port."
+        ) from None
+
+
+def stand_in(
+    sites: Annotated[
+        list[str] | None, typer.Option("--site", metavar="ORIGIN", help="One that it may crawl.")
+    ] = None,
+) -> None:
+    """Serve a stand-in for Algolia until Ctrl-C. It first prints the variables that lead to it, as JSON."""
+    from crawler_factory.algolia import VARIABLES
+    from crawler_factory.testing import StandIn
+    from crawler_factory.urls import origin_of, parse_typed
+
+    with StandIn([origin_of(parse_typed(site).url) for site in sites or []]) as algolia:
+        values = [algolia.account.app_id, *algolia.account.revealed_keys()]
+        variables = dict(zip(VARIABLES, values, strict=True)) | {"CRAWLER_FACTORY_ALGOLIA_URL": algolia.url}
+        print(json.dumps(variables), flush=True)
+        threading.Event().wait()
