@@ -36,7 +36,7 @@ def with_head(paths, head):
 def test_a_sound_site_has_no_findings_and_its_crawlers_share_it(look, monkeypatch):
     site, job, seen = look({})
     assert seen.findings == []
-    configs = [crawler.config for crawler in seen.crawlers]
+    configs = [crawler.config.as_json() for crawler in seen.crawlers]
     assert sum(config["rateLimit"] for config in configs) <= 8
     assert len({config["schedule"] for config in configs}) == 5
     assert configs[0]["sitemaps"] == [f"{site.origin}/product-sitemap.xml"]
@@ -142,7 +142,7 @@ def test_the_traps_that_were_cut_are_kept_out(look):
         "/about": page("/trap", "/shop?sort=up")
     }
     site, _, seen = look(lambda request: files.get(request.path) or calendar(request.path))
-    config = seen.crawlers[0].config
+    config = seen.crawlers[0].config.as_json()
     hits = match_globs(config["exclusionPatterns"], [f"{site.origin}/trap/2999/1", site.origin + TEAS[0]])
     assert ([bool(each) for each in hits], "sort" in config["ignoreQueryParams"]) == ([True, False], True)
 

@@ -1,8 +1,8 @@
 """Moves a session along the table of stages."""
 
+from crawler_factory import discovery
 from crawler_factory.core.errors import Explanation
 from crawler_factory.core.session import DONE, Session, Status
-from crawler_factory.discovery import Inventory
 from crawler_factory.job import Job
 from crawler_factory.pipeline.stage import Stage
 from crawler_factory.pipeline.stages import STAGES, stage_named
@@ -32,6 +32,6 @@ def fail(job: Job, why: Explanation) -> None:
 
 
 def _final_status(job: Job) -> Status:
-    if Inventory.of(job).paused:
+    if discovery.Inventory.of(job).paused:
         return "paused"
     return "mapped" if job.session.options.job == "map" else "ready"
