@@ -1,4 +1,4 @@
-// Records within Algolia's limits. See ../render.py for how these functions reach an extractor.
+// Records within Algolia's limits. See ../rendering.py for how these functions reach an extractor.
 
 // One record, or several in order if the text is long.
 function pageRecords(fields, text) {

@@ -1,4 +1,4 @@
-// Where the value of a field may be. See ../render.py for how these functions reach an extractor.
+// Where the value of a field may be. See ../rendering.py for how these functions reach an extractor.
 
 // The first candidate that `read` can make a value of.
 function first(read, ...sources) {

@@ -1,4 +1,4 @@
-// The text of a page. See ../render.py for how these functions reach an extractor.
+// The text of a page. See ../rendering.py for how these functions reach an extractor.
 
 // The paragraphs of the first root that has text besides the title.
 function mainText(roots, drop, { title, description }) {

@@ -1,4 +1,4 @@
-// How each type of value is read. See ../render.py for how these functions reach an extractor.
+// How each type of value is read. See ../rendering.py for how these functions reach an extractor.
 /* global lang */
 
 function asText(value) {
