@@ -144,7 +144,7 @@ class _Server(ThreadingHTTPServer):
 
 def walk_here(job, deadline=NEVER):
     """Runs the steps up to the inventory in this process. Returns its paths and the inventory."""
-    while (stage := due_stage(job.session)).name not in ("classify", DONE):
+    while (stage := due_stage(job.session)).name not in ("sample", DONE):
         match steps := stage.steps():
             case Single():
                 while not steps.run(job, deadline):

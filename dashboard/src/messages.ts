@@ -198,6 +198,8 @@ export const m = {
       survey: "Checking the sitemaps against the site's links…",
       links: "Following links…",
       merge: "Grouping URLs…",
+      sample: "Fetching sample pages…",
+      read: "Reading the samples…",
       classify: "Classifying content…",
       learn: "Learning and testing extractors…",
       done: "Discovery complete.",

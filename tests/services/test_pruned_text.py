@@ -22,7 +22,7 @@ def test_pruning_leaves_no_text_outside_the_blueprint(cli, serve, was_pruned_bef
         cli("search", crawled, "campfire")
     if was_pruned_before:
         cli.job(session).update(pruned=True, emptied=True)
-    assert {"1", "2", "judged", "local"} <= {
+    assert {"1", "2", "samples", "local"} <= {
         file.parent.name for file in files_with(cli, session, b"campfire")
     }
     assert cli("prune", "--older-than", 0).stdout.split()[::2] == [session]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from crawler_factory.core.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from .category import INDEX_NAME, Category, Group, Route
+    from .category import GENERAL, INDEX_NAME, Category, Group, Route
     from .decisions import (
         UNPREFIXED,
         CategoryDecisions,
@@ -29,6 +29,7 @@ else:
     __getattr__ = lazy_exports(__name__)
 
 __all__ = [
+    "GENERAL",
     "INDEX_NAME",
     "UNPREFIXED",
     "Action",

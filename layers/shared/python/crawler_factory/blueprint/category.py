@@ -12,6 +12,8 @@ from crawler_factory.extract import Extractor, Trial
 from crawler_factory.urls import Pattern
 
 INDEX_NAME = re.compile(r"[a-z0-9_-]{1,64}")
+GENERAL = "other"
+"""The key of the category for pages that look like listings or forms, but may have something of their own."""
 LEAST_FIELDS = 3
 
 
@@ -110,6 +112,6 @@ class Category(Model):
             lacks.append("none of its pages could be read, so its extractor is untested")
         if tests and not lacks and len(fields) < LEAST_FIELDS:
             lacks.append(f"its records have fewer than {LEAST_FIELDS} fields")
-        if self.light == "amber" and not self.decided:
+        if self.light == "amber" and not self.decided and self.key != GENERAL:
             lacks.append("its type is unsure, so approve it or give it another")
         return lacks

@@ -5,24 +5,37 @@ from typing import TYPE_CHECKING
 from crawler_factory.core.exports import lazy_exports
 
 if TYPE_CHECKING:
+    from .features import Features
+    from .in_site import PageInSite, read_in_site
     from .language_model import LanguageModel, ModelError, configured_model
-    from .layers import AGREEMENT_ALLOWANCE
+    from .page_signs import scaled
     from .pages import classify_pages, read_page
+    from .site_model import SiteModel, trained_site_model
+    from .site_profile import PageSummary, SiteProfile
     from .site_type import SiteSigns, judge_site
+    from .site_words import folders_of
     from .voting import Reading, aggregate, judge
 else:
     __getattr__ = lazy_exports(__name__)
 
 __all__ = [
-    "AGREEMENT_ALLOWANCE",
+    "Features",
     "LanguageModel",
     "ModelError",
+    "PageInSite",
+    "PageSummary",
     "Reading",
+    "SiteModel",
+    "SiteProfile",
     "SiteSigns",
     "aggregate",
     "classify_pages",
     "configured_model",
+    "folders_of",
     "judge",
     "judge_site",
+    "read_in_site",
     "read_page",
+    "scaled",
+    "trained_site_model",
 ]

@@ -25,9 +25,9 @@ class Evidence:
     features: Features
 
 
-def gather(page: Page, sitemap: str | None = None) -> Evidence:
+def gather(page: Page, sitemap: str | None = None, content: Content | None = None) -> Evidence:
     page = bounded(page)
-    signals, address, content = _signals(), Address.of(page.url), Content.of(page)
+    signals, address, content = _signals(), Address.of(page.url), content or Content.of(page)
     json_ld, microdata = markup.json_ld_types(page.tree), markup.microdata_types(page.tree)
     og_type = markup.open_graph_type(page.tree)
     clues = [

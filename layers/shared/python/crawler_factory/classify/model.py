@@ -65,7 +65,7 @@ class StructureModel:
         for challenger in sorted({*self.scarce_types, *named_by_cms, *unseen} - {favourite}):
             lead = _lead_over(favourite, challenger, evidence.clues, is_unseen=challenger in unseen)
             odds[challenger] = max(odds.get(challenger, -math.inf), odds[favourite] + lead)
-        return _softmax(odds)
+        return softmax(odds)
 
     def reliability_of(self, kind: Kind, content_type: str) -> float:
         return self.reliability.get(f"{kind}={content_type}", UNMEASURED_RELIABILITY)
@@ -96,7 +96,7 @@ def _lead_over(favourite: str, content_type: str, clues: list[Clue], *, is_unsee
     return lead if lead > 0 else 2 * lead - 1
 
 
-def _softmax(odds: dict[str, float]) -> dict[str, float]:
+def softmax(odds: dict[str, float]) -> dict[str, float]:
     top = max(odds.values())
     raised = {name: math.exp(value - top) for name, value in odds.items()}
     total = sum(raised.values())

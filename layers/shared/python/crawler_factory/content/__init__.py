@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from crawler_factory.core.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from .generator import Generator, generator_of, is_client_rendered
-    from .head import alternates, canonical_of, language_of, opt_outs, refresh_target
+    from .generator import Generator, generator_of, has_an_empty_frame, is_client_rendered
+    from .head import alternates, base_of, canonical_of, language_of, opt_outs, refresh_target
     from .links import MenuLink, links_on, menu_links, next_page
-    from .main_content import Content, bounded, text_of, words_in
+    from .main_content import Content, bounded, run_hash, text_nodes, text_of, words_in
     from .page import Page
     from .types.records import (
         FieldName,
@@ -44,12 +44,14 @@ __all__ = [
     "Source",
     "TextStyle",
     "alternates",
+    "base_of",
     "bounded",
     "canonical_of",
     "common_fields",
     "content_type_named",
     "content_types",
     "generator_of",
+    "has_an_empty_frame",
     "is_client_rendered",
     "language_of",
     "links_on",
@@ -58,6 +60,8 @@ __all__ = [
     "opt_outs",
     "record_shape",
     "refresh_target",
+    "run_hash",
+    "text_nodes",
     "text_of",
     "users_record_table",
     "words_in",

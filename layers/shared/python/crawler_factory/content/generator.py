@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from selectolax.lexbor import LexborNode
+
 from crawler_factory.content.page import Page
 
 APP_MOUNTS = (
     "#root, #app, #__next, #__nuxt, #___gatsby, #q-app, #svelte, #main-app, app-root, [ng-app], [ng-view]"
 )
+MOST_TEXT_IN_AN_EMPTY_PLACE = 30
 MOST_TEXT_IN_A_SHELL = 200
 """Characters: room for "Loading" and a copyright line."""
 
@@ -65,6 +68,25 @@ def is_client_rendered(page: Page) -> bool:
     if mount := visible.css_first(APP_MOUNTS):
         return not mount.css_first("h1, h2, a[href]")
     return not text and bool(page.tree.css_first("script[src]")) and not visible.css_first("a[href], img")
+
+
+def has_an_empty_frame(page: Page) -> bool:
+    """Whether the server sent the menus, but left the place for the page's own text empty."""
+    if not page.tree.css_first("script") or page.tree.css_first("meta[http-equiv=refresh i]"):
+        return False
+    if any(
+        heading.text(strip=True) for heading in page.tree.css("h1:not(header *, nav *), main h2, article h2")
+    ):
+        return False
+    places = page.tree.css(f"main, article, #content, #main, {APP_MOUNTS}")[:10]
+    return bool(places) and all(_is_empty(place) for place in places)
+
+
+def _is_empty(place: LexborNode) -> bool:
+    """But for a word such as "Loading"."""
+    return len(_squeezed(place.text())) <= MOST_TEXT_IN_AN_EMPTY_PLACE and not place.css_first(
+        "a[href], img, form, iframe, video"
+    )
 
 
 def _squeezed(text: str) -> str:

@@ -1,8 +1,10 @@
 """A page's own content, apart from the menus and footers that the whole site shares."""
 
 import re
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from zlib import crc32
 
 from selectolax.lexbor import LexborNode
 
@@ -31,7 +33,8 @@ class Content:
     words: list[str]
 
     @classmethod
-    def of(cls, page: Page) -> "Content":
+    def of(cls, page: Page, chrome: Container[int] = ()) -> "Content":
+        """`chrome` has the `run_hash` of each text that the site repeats around its pages."""
         # Parsed afresh, as `clone` fails on some real pages.
         tree = page.parse()
         tree.strip_tags(_UNSEEN)
@@ -42,6 +45,8 @@ class Content:
                 node.decompose()
         root = tree.body or tree.root
         assert root is not None, "the parser always makes an <html>"
+        if chrome:
+            _remove_chrome(root, chrome)
         main = tree.css_first("main, [role=main]")
         if main and len(text_of(main)) * 4 > len(text_of(root)):
             root = main
@@ -52,6 +57,37 @@ class Content:
         headings = [text_of(node) for node in (root.css("h1") or tree.css("h1"))[:5]]
         heading = max(headings, key=lambda text: (bool(text), title.startswith(text)), default="")
         return cls(root, title[:300].lower(), heading[:300].lower(), lines, text, words_in(text[:40_000]))
+
+
+def run_hash(text: str) -> int:
+    return crc32(" ".join(text.lower().split()).encode(errors="replace"))
+
+
+def text_nodes(root: LexborNode) -> Iterator[tuple[LexborNode, str]]:
+    """Those that are not blank, each with its text."""
+    for node in root.traverse(include_text=True):
+        if node.is_text_node and (text := (node.text_content or "").strip()):
+            yield node, text
+
+
+def _remove_chrome(root: LexborNode, chrome: Container[int]) -> None:
+    """Removes each largest element whose text is all chrome, whatever its tag."""
+    holding_content, repeated = {root.mem_id}, []
+    for node, text in text_nodes(root):
+        if run_hash(text) in chrome:
+            repeated.append(node)
+            continue
+        parent = node.parent
+        while parent and parent.mem_id not in holding_content:
+            holding_content.add(parent.mem_id)
+            parent = parent.parent
+    boxes = {}
+    for box in repeated:
+        while box.parent and box.parent.mem_id not in holding_content:
+            box = box.parent
+        boxes[box.mem_id] = box
+    for box in boxes.values():
+        box.decompose()
 
 
 def bounded(page: Page) -> Page:

@@ -11,7 +11,9 @@ GapKind = Literal[
     "edit",
     "endless",
     "extractor",
+    "hash_routes",
     "malformed",
+    "few_samples",
     "mixed",
     "model",
     "near_duplicate",
@@ -95,16 +97,25 @@ WORDING: dict[GapKind, dict[str, str]] = {
         "barren": "Pages at {about} go on without saying anything new, and were cut.",
     },
     "tool": {"": "Links that {about} were not followed."},
-    "view": {"": "Links with ?{about}= show a page another way, and were left out."},
+    "view": {
+        "": "Links with ?{about}= show a page another way, and were left out.",
+        "session_id": "Links carry a session id called {about}, which was taken out of them.",
+    },
+    "hash_routes": {
+        "": "The site keeps pages behind #/ in their addresses, which Algolia's crawler takes for one page. "
+        "They are not indexed. Give each a path of its own."
+    },
     "not_followed": {"": "The sitemaps cover the site well, so some links that they lack were not followed."},
     "paused": {"": "The time for following links ran out with links still to read. Resuming goes on."},
     # Pages
-    "dead_page": _PAGE_UNREAD,
+    "dead_page": _PAGE_UNREAD
+    | {"soft": "Skipped, as it is what the site answers for a page that it does not have."},
     "cut": {"": "It nests too deeply to be read to its end, so that links may have been missed."},
     "unrendered": {"": "A page is built by its scripts, and only its empty shell was read: {detail}."},
     "twin": {
         "canonical": "Pages whose canonical is another page of the site are left out.",
         "crawled": "Skipped, as a copy of another page.",
+        "untranslated": "Skipped, as it only repeats the page in another language.",
     },
     "slash_twin": {
         "": "URLs that are listed both with a trailing slash and without are counted once in the categories."
@@ -116,6 +127,9 @@ WORDING: dict[GapKind, dict[str, str]] = {
     "noindex": {"": "Skipped, as marked noindex."},
     "unselected": {"": "Skipped, as it turned out to be in no selected category."},
     # The blueprint
+    "few_samples": {
+        "": "The site's Crawl-delay left time for few samples, so no type is sure. Resuming reads more."
+    },
     "mixed": {"": "Some {about} pages look no different from {detail} pages."},
     "model": {
         "withheld": "No text went to the language model, as the site {detail}. "

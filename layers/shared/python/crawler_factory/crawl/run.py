@@ -5,11 +5,14 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
+from typing import Any
 
 from crawler_factory.blueprint import Category, Router, chosen_routes, latest_blueprint
+from crawler_factory.content import Page
 from crawler_factory.core.errors import ExtractorError, RunawayError
 from crawler_factory.core.gap import Gap
 from crawler_factory.core.shard import digest
+from crawler_factory.crawl.copies import Copies
 from crawler_factory.crawl.notices import Notices, Seen
 from crawler_factory.crawl.runaways import Runaways
 from crawler_factory.crawl.saved import KEPT, Batch, Crawled, CrawlState, finish
@@ -36,7 +39,7 @@ class Crawl:
         self._state = self._states.get("latest") or CrawlState()
         is_the_same = (self._state.blueprint_version, self._state.limit) == (blueprint.version, limit)
         self.resumed = is_the_same and not self._state.finished
-        self._runaways = Runaways()
+        self._runaways, self._copies = Runaways(), Copies(job, self._inventory)
         self._read_at_discovery = job.pages.digests()
         self._quotas = _quotas([category for category in blueprint.categories if category.selected], limit)
         selected = sum(category.url_count for category in blueprint.categories if category.selected)
@@ -139,6 +142,8 @@ class Crawl:
             return Crawled(url=url, gap=Gap(kind="twin", case="crawled", url=url))
         try:
             records = self._runaways.extract(group, page)
+            if gap := self._copies.reason_to_skip(seen, records, self._records_of):
+                return Crawled(url=url, gap=gap)
         except ExtractorError as error:
             is_lost = isinstance(error, RunawayError)
             gap = Gap(kind="extractor", case="error", detail=str(error), url=url, incomplete=is_lost)
@@ -148,6 +153,13 @@ class Crawl:
         if problem := problem_with(records):
             crawled.gap = Gap(kind="extractor", case="fault", detail=problem, url=url)
         return crawled
+
+    def _records_of(self, page: Page) -> list[dict[str, Any]]:
+        """None, for a page that no selected category has."""
+        route = self._router.by_page(page)
+        if route is None or route.group not in self._selected:
+            return []
+        return self._runaways.extract(self._owners[route.group][1], page)
 
     def _is_first_to_reach(self, landing: str, url: str) -> bool:
         """Several addresses may redirect to one page."""

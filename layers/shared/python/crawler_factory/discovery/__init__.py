@@ -6,15 +6,17 @@ from crawler_factory.core.exports import lazy_exports
 
 if TYPE_CHECKING:
     from .grouping.assembling import assemble
-    from .grouping.judging import classify_section
-    from .grouping.learning import learn_and_try, learn_group, plan_groups
+    from .grouping.drafting import classify_site
+    from .grouping.learning import learn_and_try, learn_group, plan_learning
     from .grouping.naming import index_name
-    from .grouping.sections import plan_sections
+    from .grouping.reading import plan_reading, read_samples
+    from .grouping.sample_plan import plan_samples
+    from .grouping.sampling import fetch_samples, profile_site
     from .inventory.census import Cluster
     from .inventory.merging import finish_merge, merge_partition, plan_merge
     from .inventory.site_structure import SiteStructure
     from .inventory.stored import Inventory, Place, Stretch
-    from .outages.detector import WHOLE_SITE, Outage
+    from .outages.detector import WHOLE_SITE, Outage, is_same_page
     from .outages.fingerprints import Fingerprint, fingerprint_of
     from .outages.recorded import detector_for, forget_copies, forget_pages, outages_of, record_outages
     from .probe.first_touch import answer_given, confirm_scope, probe_site, scope_asked_for
@@ -45,13 +47,14 @@ __all__ = [
     "Stretch",
     "answer_given",
     "assemble",
-    "classify_section",
+    "classify_site",
     "confirm_scope",
     "copy_seeds",
     "detector_for",
     "due_links",
     "due_sitemaps",
     "failed_shards",
+    "fetch_samples",
     "fingerprint_of",
     "finish_merge",
     "forget_copies",
@@ -59,6 +62,7 @@ __all__ = [
     "give_up",
     "index_name",
     "is_held",
+    "is_same_page",
     "learn_and_try",
     "learn_group",
     "listed_among",
@@ -66,11 +70,14 @@ __all__ = [
     "needs_browser",
     "outages_of",
     "parse_seeds",
-    "plan_groups",
+    "plan_learning",
     "plan_merge",
-    "plan_sections",
+    "plan_reading",
+    "plan_samples",
     "probe_site",
+    "profile_site",
     "read_part",
+    "read_samples",
     "read_seed_file",
     "record_outages",
     "save_seeds",

@@ -6,7 +6,14 @@ from typing import Any
 
 from isal import isal_zlib
 
-from crawler_factory.content import Page, canonical_of, is_client_rendered, opt_outs, refresh_target
+from crawler_factory.content import (
+    Page,
+    canonical_of,
+    has_an_empty_frame,
+    is_client_rendered,
+    opt_outs,
+    refresh_target,
+)
 from crawler_factory.core.shard import digest
 from crawler_factory.fetching.ai_use import is_reserved
 from crawler_factory.fetching.errors import FetchError
@@ -84,20 +91,39 @@ def _as_a_reader_sees_it(fetcher: Fetcher, response: Response, body: bytes, resu
     """Notes in `result` how it was rendered."""
     page = Page(response.url, body, result.content_type)
     result.client_rendered = is_client_rendered(page)
+    if not result.client_rendered and fetcher.renders and has_an_empty_frame(page):
+        return _filled_in(fetcher, response, body, result) or page
     if not (result.client_rendered and fetcher.renders):
         return page
     try:
-        html = fetcher.render(response, body).encode(errors="replace")
+        rendered = _rendered(fetcher, response, body)
     except FetchError as error:
         result.unrendered = error.reason
         return page
-    result.content_type = "text/html; charset=utf-8"
-    rendered = Page(response.url, fetcher.credentials.hidden_in(html), result.content_type)
+    result.content_type = rendered.content_type
     if is_client_rendered(rendered):
         result.unrendered = (
             "it stayed empty in a browser, perhaps because robots.txt closes its scripts or data"
         )
     return rendered
+
+
+def _filled_in(fetcher: Fetcher, response: Response, body: bytes, result: WebPage) -> Page | None:
+    """None if scripts put nothing into the frame. The page may then simply be empty."""
+    try:
+        rendered = _rendered(fetcher, response, body)
+    except FetchError as error:
+        result.client_rendered, result.unrendered = True, error.reason
+        return None
+    if has_an_empty_frame(rendered):
+        return None
+    result.client_rendered, result.content_type = True, rendered.content_type
+    return rendered
+
+
+def _rendered(fetcher: Fetcher, response: Response, body: bytes) -> Page:
+    html = fetcher.render(response, body).encode(errors="replace")
+    return Page(response.url, fetcher.credentials.hidden_in(html), "text/html; charset=utf-8")
 
 
 class SavedPages:

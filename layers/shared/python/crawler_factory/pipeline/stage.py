@@ -29,7 +29,7 @@ class Batch:
     """How many tasks there are."""
     task: Callable[[Job, int, Deadline], bool]
     """False if time ran out."""
-    finish: Callable[[Job], object]
+    finish: Callable[[Job], object] = lambda job: None
     at_once: int | None = None
     """On one machine. By default, one for each core."""
     fetches: bool = True

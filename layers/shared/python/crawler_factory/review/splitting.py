@@ -21,6 +21,8 @@ from crawler_factory.review.trials import MOST_PAGES
 from crawler_factory.urls import ANY, REST, Pattern, named, normalise, origin_of, segments_of
 
 ENOUGH_TO_ESTIMATE = 20
+MOST_COUNTED = 300_000
+"""Up to this many URLs, every one is counted."""
 UNREAD_KEPT = 40
 
 
@@ -110,19 +112,20 @@ def _pages_on_each_side(
 def _count_moved_pages(
     job: Job, routes: list[Route], moved_ids: set[str], path: str
 ) -> tuple[Counter[str], list[str]]:
-    """The moved groups' counts, and URLs of every group. Rare ones are sought in the inventory."""
+    """The moved groups' counts, and URLs of every group. A huge site's common ones are estimated."""
     router, clusters = Router(routes), SiteStructure.of(job).census.clusters
     known = [url for cluster in clusters for url in cluster.sample]
     seen = [url for url in known if router.group_among(url, moved_ids)]
-    if len(seen) >= ENOUGH_TO_ESTIMATE or all(cluster.is_whole for cluster in clusters):
+    inventory = Inventory.of(job)
+    if len(seen) >= ENOUGH_TO_ESTIMATE and inventory.url_count > MOST_COUNTED:
         return estimated_counts(job, routes), known
     longest_name = max(re.split(r"[/*]", normalise(path, job.session.url) or "")[3:], key=len)
     counts, found = Counter[str](), list[str]()
-    for family, text in Inventory.of(job).texts():
+    for family, text in inventory.texts():
         if family == TWINS or longest_name.encode() not in text:
             continue
         for url in text.decode().split():
             if longest_name in url and (route := router.by_address(url, family)) and route.group in moved_ids:
                 counts[route.group] += 1
                 found.append(url)
-    return counts, found + known
+    return counts, known + found[:UNREAD_KEPT]

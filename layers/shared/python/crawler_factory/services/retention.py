@@ -13,7 +13,7 @@ from crawler_factory.storage import newest_first, repairs_in_force
 
 BULKY = ("parts", "pages", "copies")
 """The URLs as each shard found them, the saved pages, and the copies kept for conditional requests."""
-BULKY_IN_A_ROUND = ("judged", "groups")
+BULKY_IN_A_ROUND = ("judged", "summaries", "samples", "groups")
 """The samples' excerpts, and the trials that the blueprint has its own copy of."""
 
 
@@ -72,6 +72,9 @@ def _bulky_blobs(job: Job) -> Iterator[str]:
     folders = [*BULKY, *(CrawlState(number=number).folder for number in range(1, latest.number + 1))]
     for number in range(1, job.session.round + 1):
         folders += [f"round-{number}/{folder}" for folder in BULKY_IN_A_ROUND]
+    for number in range(1, job.session.round + 1):
+        if job.store.read(profile := f"round-{number}/profile.json", 0, 1):
+            yield profile
     for folder in folders:
         # From the end, so that what a deadline leaves of a crawl has no holes.
         for name in reversed(job.store.names(folder)):

@@ -117,6 +117,9 @@ def resume(job: Job) -> None:
     elif job.session.status == "paused":
         _keep_repairs(job)
         job.reopen("links")
+    elif job.session.status == "ready" and any(gap.kind == "few_samples" for gap in gaps_of(job)):
+        _keep_repairs(job)
+        job.reopen("merge")
     elif job.session.stage != "done":
         job.must_be_unpruned()
         job.update(status="discovering", error=None, links_until=None)

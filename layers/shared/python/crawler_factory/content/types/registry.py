@@ -13,7 +13,9 @@ from crawler_factory.core.errors import UsageError
 from crawler_factory.core.model import Model
 from crawler_factory.core.settings import Settings
 
-BUILT_IN = [Path(__file__).with_name(name) for name in ("kinds.toml", "signals.toml", "records.toml")]
+BUILT_IN = [
+    Path(__file__).with_name(name) for name in ("kinds.toml", "signals.toml", "words.toml", "records.toml")
+]
 
 
 class ContentType(Model):

@@ -45,6 +45,12 @@ class Signals(Model):
     """The first word of a title of two or three words, such as a given name."""
     phrases: Terms = frozenset()
     """How headings, labels and buttons begin. Several together count for more."""
+    section_words: Terms = frozenset()
+    """What a site calls a section or a list of such pages: in menus, breadcrumbs, headings and folders."""
+    own_words: Terms = frozenset()
+    """What such a page is itself called: in its title, its address or a menu."""
+    page_words: Terms = frozenset()
+    """Words in the labels and the text of such a page."""
     selectors: tuple[str, ...] = ()
     """CSS selectors, tried on the page's main content."""
 

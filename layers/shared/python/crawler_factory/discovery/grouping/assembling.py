@@ -1,10 +1,10 @@
 """The last step of a discovery: puts the groups, routes and gaps together as the blueprint."""
 
-from crawler_factory.blueprint import Blueprint, Category, Group, check_globs
+from crawler_factory.blueprint import GENERAL, Blueprint, Category, Group, check_globs
 from crawler_factory.content import content_type_named
 from crawler_factory.core.gap import Gap, fold_gaps
 from crawler_factory.core.session import Area
-from crawler_factory.discovery.grouping.learning import Drafts
+from crawler_factory.discovery.grouping.drafting import Drafts
 from crawler_factory.discovery.grouping.naming import index_name
 from crawler_factory.discovery.inventory.site_structure import SiteStructure
 from crawler_factory.discovery.inventory.stored import Inventory
@@ -19,7 +19,7 @@ MAX_SITEMAPS = 9999
 def assemble(job: Job) -> Blueprint:
     """As it was found, with none of a person's decisions."""
     session, inventory = job.session, Inventory.of(job)
-    drafts = job.store.must_load(f"{job.results}/drafts", Drafts)
+    drafts = Drafts.of(job)
     structure = SiteStructure.of(job)
     groups = [
         job.store.must_load(f"{job.results}/groups/{index}", Group) for index in range(len(drafts.groups))
@@ -40,7 +40,7 @@ def assemble(job: Job) -> Blueprint:
         url_count=inventory.url_count,
         document_count=structure.census.documents,
         paused=inventory.paused,
-        categories=_categories(groups, drafts.names, session.scope[0]),
+        categories=_categories(groups, drafts, session.scope[0]),
         routes=drafts.routes,
         sitemaps=_sitemaps(job),
         coverage=inventory.coverage,
@@ -63,20 +63,29 @@ def _version_folders(structure: SiteStructure) -> dict[str, list[Pattern]]:
     return dict(sorted(folders.items()))
 
 
-def _categories(groups: list[Group], names: dict[str, str], area: Area) -> list[Category]:
+def _categories(groups: list[Group], drafts: Drafts, area: Area) -> list[Category]:
     categories: dict[str, Category] = {}
     for group in sorted(groups, key=lambda group: -group.url_count):
         kind = content_type_named(group.verdict.content_type)
         index = index_name(area, kind.label if kind.label.isascii() else kind.name)
         empty = Category(
             key=kind.name,
-            name=names[kind.name],
+            name=drafts.names[kind.name],
             content_type=kind.name,
             index_name=index,
             selected=kind.selected,
             groups=[],
         )
-        categories.setdefault(kind.name, empty).groups.append(group)
+        if group.id in drafts.kept:
+            empty = empty.model_copy(
+                update={
+                    "key": GENERAL,
+                    "name": "Other pages",
+                    "index_name": index_name(area, GENERAL),
+                    "selected": True,
+                }
+            )
+        categories.setdefault(empty.key, empty).groups.append(group)
     return sorted(categories.values(), key=lambda category: (not category.selected, -category.url_count))
 
 

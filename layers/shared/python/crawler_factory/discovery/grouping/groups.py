@@ -5,20 +5,17 @@ from itertools import combinations
 
 from crawler_factory.core.gap import Gap
 from crawler_factory.core.model import Model
-from crawler_factory.core.verdict import GREEN_FROM, YELLOW_FROM, Layer, Verdict, Vote
-from crawler_factory.discovery.grouping.context import MANUALS, PROSE
+from crawler_factory.core.verdict import GREEN_FROM, Layer, Verdict, Vote
 from crawler_factory.discovery.grouping.samples import SAME_TEMPLATE, Sample, likeness, usual_template
-from crawler_factory.discovery.grouping.sections import SAMPLES
-from crawler_factory.discovery.grouping.subclusters import Subcluster, confidence_in
+from crawler_factory.discovery.grouping.subclusters import Subcluster
 
 GROUPS_A_TYPE = 8
 LEARNT_FROM = 8
 TRIED_ON = 5
 NEARLY_THE_SAME = 0.8
 COMPARED_SAMPLES = 400
-A_GUESS = 0.4
-VOUCHED_FOR = 0.8
-"""How much of a manual's confidence passes to a page for having its template."""
+LEAST_URLS = 5
+"""For a template to get a group of its own."""
 
 
 class DraftGroup(Model):
@@ -33,90 +30,44 @@ class DraftGroup(Model):
     misleading_canonicals: bool
 
 
-def lean_on_manuals(subclusters: list[Subcluster]) -> None:
-    """A manual vouches for the doubtful pages that have its template, in whatever section they are."""
-    manuals = [
-        s
-        for s in subclusters
-        if s.content_type in MANUALS and s.count >= SAMPLES and s.confidence >= YELLOW_FROM
-    ]
-    manuals.sort(key=lambda manual: -manual.confidence)
-    sizes: Counter[str] = Counter()
-    for subcluster in subclusters:
-        # The translations of a page count as one.
-        if subcluster.whole:
-            sizes[subcluster.content_type] += len(subcluster.whole)
-        else:
-            sizes[subcluster.content_type] += 1 if subcluster.is_single else subcluster.count
-    for subcluster in subclusters:
-        for manual in manuals:
-            if (
-                _may_be_part_of(subcluster, manual, sizes)
-                and _template_likeness(subcluster, manual) >= SAME_TEMPLATE
-            ):
-                kind, confidence = manual.content_type, VOUCHED_FOR * manual.confidence
-                because = f"has the template of the site's other {kind} pages"
-                subcluster.content_type = kind
-                subcluster.votes = [vote for vote in subcluster.votes if vote.layer < Layer.STRUCTURE]
-                subcluster.votes.append(Vote.of(Layer.STRUCTURE, kind, confidence, because))
-                break
-
-
-def _may_be_part_of(subcluster: Subcluster, manual: Subcluster, sizes: Counter[str]) -> bool:
-    if subcluster.content_type == manual.content_type:
-        return subcluster.confidence < VOUCHED_FOR * manual.confidence
-    if subcluster.content_type == "listing":  # It would be left out of the search.
-        is_a_guess = subcluster.confidence < A_GUESS and not any(
-            vote.content_type == "listing" for vote in subcluster.votes if vote.layer < Layer.STRUCTURE
-        )
-        return is_a_guess or (subcluster.count < SAMPLES and subcluster.confidence < YELLOW_FROM)
-    if subcluster.content_type in PROSE:  # What a page is taken for when nothing marks it.
-        return (
-            subcluster.confidence < YELLOW_FROM
-            and sizes[subcluster.content_type] < sizes[manual.content_type]
-        )
-    # A manual's page or two of questions and answers are not worth an index of their own.
-    return (
-        subcluster.content_type in MANUALS
-        and sizes[subcluster.content_type] < SAMPLES
-        and subcluster.confidence < GREEN_FROM
-    )
-
-
 def form_groups(subclusters: list[Subcluster]) -> dict[str, list[Subcluster]]:
-    """A subcluster with too few pages to learn from joins the group that is most like it."""
+    """Sure and doubtful pages are kept apart, so that a group's light holds for all of it.
+
+    A subcluster with too few pages to learn from joins the group that is most like it.
+    """
     groups: dict[str, list[Subcluster]] = {}
+    numbers: Counter[str] = Counter()
     for subcluster in sorted(
-        subclusters,
-        key=lambda subcluster: (
-            not subcluster.samples,
-            -subcluster.count,
-            subcluster.steps,
-            subcluster.family,
-        ),
+        subclusters, key=lambda each: (not each.samples, -each.count, each.steps, each.family)
     ):
-        kin = {
-            name: _fit(subcluster, same[0])
-            for name, same in groups.items()
-            if same[0].content_type == subcluster.content_type
+        same_type = {
+            name: same[0] for name, same in groups.items() if _kind_of(same[0]) == _kind_of(subcluster)
         }
-        name = max(kin, key=kin.__getitem__, default=None)
+        kin = {
+            name: founder for name, founder in same_type.items() if _is_sure(founder) == _is_sure(subcluster)
+        }
+        if not (subcluster.samples and subcluster.count):  # There is nothing to learn an extractor from.
+            kin = kin or same_type
+        fits = {name: _template_likeness(subcluster, founder) for name, founder in kin.items()}
+        name = max(fits, key=fits.__getitem__, default=None)
         stands_alone = (
-            len(subcluster.samples) >= 3 and subcluster.count >= SAMPLES and len(kin) < GROUPS_A_TYPE
+            len(subcluster.samples) >= 3 and subcluster.count >= LEAST_URLS and len(same_type) < GROUPS_A_TYPE
         )
         if name is None and not subcluster.count:
             continue
-        if name is None or (stands_alone and kin[name] < SAME_TEMPLATE):
-            name = f"{subcluster.content_type}-{len(kin) + 1}"
+        if name is None or (stands_alone and fits[name] < SAME_TEMPLATE):
+            numbers[subcluster.content_type] += 1
+            name = f"{subcluster.content_type}-{numbers[subcluster.content_type]}"
         groups.setdefault(name, []).append(subcluster)
     return groups
 
 
-def _fit(subcluster: Subcluster, founder: Subcluster) -> float:
-    """Doubtful pages are kept apart from sure ones, whose confidence would hide them from review."""
-    if subcluster.confidence < YELLOW_FROM and founder.confidence >= GREEN_FROM:
-        return 0
-    return _template_likeness(subcluster, founder)
+def _kind_of(subcluster: Subcluster) -> tuple[str, bool]:
+    return subcluster.content_type, subcluster.is_kept
+
+
+def _is_sure(subcluster: Subcluster) -> bool:
+    return subcluster.confidence >= GREEN_FROM
 
 
 def _template_likeness(subcluster: Subcluster, other: Subcluster) -> float:
@@ -137,12 +88,12 @@ def draft_group(name: str, subclusters: list[Subcluster]) -> DraftGroup:
     samples = list({sample.url: sample for _, sample in sorted(ranked, key=lambda pair: pair[0])}.values())
     usable = [sample for sample in samples if sample.indexable] or samples
     content_type, votes = subclusters[0].content_type, _pooled_votes(subclusters)
+    url_count = sum(subcluster.count for subcluster in subclusters)
+    confidence = sum(each.confidence * each.count for each in subclusters) / max(1, url_count)
     return DraftGroup(
         id=name,
-        url_count=sum(subcluster.count for subcluster in subclusters),
-        verdict=Verdict(
-            content_type=content_type, confidence=confidence_in(content_type, votes), votes=votes
-        ),
+        url_count=url_count,
+        verdict=Verdict(content_type=content_type, confidence=round(confidence, 3), votes=votes),
         samples=[sample.url for sample in usable[: LEARNT_FROM + TRIED_ON]],
         unread=[url for subcluster in subclusters for url in subcluster.unread][:200],
         families=sorted({subcluster.family for subcluster in subclusters if subcluster.count}),

@@ -1,76 +1,92 @@
-"""The classify step: gives each cluster of a section a content type, or splits it if it has several."""
+"""Gives each cluster a content type from its samples' scores, and splits the clusters that have several."""
 
-import math
-from collections import Counter
+from collections import Counter, defaultdict
+from dataclasses import dataclass
 from itertools import takewhile
+from statistics import mean
 
-from crawler_factory.classify import AGREEMENT_ALLOWANCE, judge
-from crawler_factory.core.deadline import Deadline, OutOfTime
-from crawler_factory.core.gap import fold_gaps
-from crawler_factory.core.verdict import Layer, Vote
-from crawler_factory.discovery.grouping.context import MANUALS, best, mean_scores, put_in_context
+from crawler_factory.classify import SiteModel, judge
+from crawler_factory.content import content_types
+from crawler_factory.core.verdict import GREEN_FROM, Layer, Vote
 from crawler_factory.discovery.grouping.outages import vote_by_address
-from crawler_factory.discovery.grouping.sampling import Sampled, Sampler
-from crawler_factory.discovery.grouping.second_opinion import ask_where_unsure
-from crawler_factory.discovery.grouping.sections import SAMPLES, Section
-from crawler_factory.discovery.grouping.subclusters import Judged, Subcluster
+from crawler_factory.discovery.grouping.sample_plan import SamplePlan, is_at_the_top, paths_of
+from crawler_factory.discovery.grouping.samples import Sample
+from crawler_factory.discovery.grouping.sampling import Tried
+from crawler_factory.discovery.grouping.subclusters import Subcluster
+from crawler_factory.discovery.inventory.census import Cluster
 from crawler_factory.discovery.inventory.tree import Path
-from crawler_factory.job import Job
-from crawler_factory.urls import ANY, named
+from crawler_factory.urls import named
 
-ODD_ONE_OUT = 12
-"""How many times likelier than its cluster's type another must be, for a page to be set apart."""
-ODD_ONE_IN_A_MENU = 2
+ODD_ONE_OUT = 3
+"""How many times likelier than its folder's type another must be, for a page to be set apart."""
 MINORITY = 0.15
-WITNESSES = 2.5
-"""The most that any number of pages count for. Those of one template tend to be misread together."""
+MOST_OF_A_CLUSTER = 0.75
+FEW_PAGES = 40
+SURE_TO_ADD_NOTHING = 0.9
+OWN_TEXT = 100
+"""Characters that make a doubtful listing worth a place in the search."""
+KEPT_SHARE = 0.25
+UNREAD_KEPT = 20
 
 
-def classify_section(job: Job, index: int, deadline: Deadline) -> bool:
-    """False if time ran out. The pages fetched so far are saved."""
-    name = f"{job.results}/judged/{index}"
-    if job.store.read(f"{name}.json", 0, 1):
-        return True
-    section = job.store.must_load(f"{job.results}/sections/{index}", Section)
-    sampler = Sampler(job, section, deadline)
-    try:
-        sampler.run()
-        put_in_context(section, sampler.clusters)
-        subclusters = [
-            subcluster for each in sampler.clusters if each.samples for subcluster in _split(each, section)
-        ]
+@dataclass
+class _Sampled:
+    cluster: Cluster
+    paths: dict[Path, list[str]]
+    samples: dict[Path, Sample]
+    tried: dict[Path, Tried]
+
+
+def judge_clusters(
+    plan: SamplePlan, tried: list[Tried], samples: list[Sample], model: SiteModel
+) -> list[Subcluster]:
+    for sample, scores in zip(samples, model.probabilities([each.in_site for each in samples]), strict=True):
+        sample.scores = scores
+    clusters = [
+        _Sampled(cluster, paths_of(cluster, plan.trees[cluster.tree]), {}, {}) for cluster in plan.clusters
+    ]
+    by_url = {sample.url: sample for sample in samples}
+    for attempt in tried:
+        each = clusters[attempt.cluster]
+        path = plan.trees[each.cluster.tree].path_of(attempt.url)
+        each.tried[path] = attempt
+        if attempt.url in by_url:
+            each.samples[path] = by_url[attempt.url]
+    seen = [subcluster for each in clusters if each.samples for subcluster in _split(each)]
+    for subcluster in seen:
+        _weigh(subcluster, model)
+    subclusters = seen + [_unseen(each, seen) for each in clusters if not each.samples]
+    if plan.is_reduced:
         for subcluster in subclusters:
-            subcluster.votes = _votes_on(
-                subcluster, are_alike=not (section.is_top and subcluster.content_type == "marketing")
-            )
-        gaps = sampler.gaps + ask_where_unsure(job, subclusters, deadline)
-    except OutOfTime:
-        return False
-    subclusters += [_unseen(each, subclusters) for each in sampler.clusters if not each.samples]
-    job.store.save(
-        name, Judged(subclusters=subclusters, gaps=fold_gaps(gaps), fingerprints=sampler.fingerprints)
-    )
-    return True
+            subcluster.confidence = min(subcluster.confidence, GREEN_FROM - 0.01)
+    return subclusters
 
 
-def _split(each: Sampled, section: Section) -> list[Subcluster]:
-    fair = {path: sample for path, sample in each.samples.items() if path not in each.picked} or each.samples
-    cluster, scores = each.cluster, mean_scores(list(fair.values()))
-    main = best(scores)
-    are_one_offs = section.is_top and each.is_small and cluster.steps == (ANY,)
-    are_one_offs &= scores[main] < 0.75 or len(each.paths) < SAMPLES
-    are_one_offs &= main not in MANUALS or scores[main] < 0.5
-    if are_one_offs:  # Whatever they are, tomorrow's page beside them is most likely a plain one.
-        main = "marketing"
-    odd: dict[Path, str] = {}
-    in_menu = {section.tree.path_of(url) for url in section.menu}
-    for path, sample in each.samples.items():
-        own = best(sample.scores)
-        lead = ODD_ONE_IN_A_MENU if path in in_menu else ODD_ONE_OUT
-        if are_one_offs:
-            lead = 1
-        if own != main and sample.scores[own] >= sample.scores[main] * lead:
-            odd[path] = own
+def _best(scores: dict[str, float]) -> str:
+    return max(scores, key=scores.__getitem__)
+
+
+def _main_type(each: _Sampled, fair: list[Sample]) -> str:
+    """The type that the cluster's pattern leads to, and so that of tomorrow's page."""
+    scores = {name: mean(sample.scores[name] for sample in fair) for name in fair[0].scores}
+    main = _best(scores)
+    if not is_at_the_top(each.cluster) or not each.cluster.is_whole or len(each.tried) < len(each.paths):
+        return main
+    # Every page has been read and can be named, so the pattern is free to stand for a plain page.
+    are_one_offs = len(each.paths) <= FEW_PAGES and (scores[main] < MOST_OF_A_CLUSTER or len(each.paths) < 5)
+    return "marketing" if are_one_offs or not content_types()[main].selected else main
+
+
+def _split(each: _Sampled) -> list[Subcluster]:
+    cluster = each.cluster
+    fair = {path: sample for path, sample in each.samples.items() if sample.is_fair} or each.samples
+    main = _main_type(each, list(fair.values()))
+    lead = 1 if is_at_the_top(cluster) else ODD_ONE_OUT
+    odd = {
+        path: _best(sample.scores)
+        for path, sample in each.samples.items()
+        if max(sample.scores.values()) > sample.scores[main] * lead
+    }
     base = Subcluster(
         tree=cluster.tree, steps=cluster.steps, family=cluster.family, content_type=main, count=cluster.count
     )
@@ -81,7 +97,7 @@ def _split(each: Sampled, section: Section) -> list[Subcluster]:
                 "content_type": content_type,
                 "count": len(each.paths[path]),
                 "samples": [each.samples[path]],
-                "unread": each.paths[path][1:],
+                "unread": [url for url in each.paths[path] if url != each.samples[path].url],
                 "is_single": True,
             }
         )
@@ -92,38 +108,66 @@ def _split(each: Sampled, section: Section) -> list[Subcluster]:
     for content_type, found in Counter(odd[path] for path in odd if path in fair).items():
         if unread and found >= 2 and found / len(fair) >= MINORITY:
             samples = [each.samples[path] for path in odd if odd[path] == content_type]
-            update = {
-                "content_type": content_type,
-                "count": left * found // len(fair),
-                "samples": samples,
-            }
+            update = {"content_type": content_type, "count": left * found // len(fair), "samples": samples}
             subclusters.append(base.model_copy(update=update | {"is_minority": True}))
     base.count -= sum(subcluster.count for subcluster in subclusters)
     base.samples = [sample for path, sample in each.samples.items() if path not in odd]
-    base.unread = unread[:20]
+    base.unread = unread[:UNREAD_KEPT]
     base.whole = [path for path in each.paths if path not in odd] if cluster.is_whole else None
+    if unread:  # Its unread pages are as mixed as the sample was.
+        base.purity = 1 - sum(1 for path in odd if path in fair) / len(fair) * left / max(1, base.count, left)
     return [base, *subclusters]
 
 
-def _votes_on(subcluster: Subcluster, *, are_alike: bool) -> list[Vote]:
-    """The cascade's votes on the sample. Layer 7's is made anew, from the scores in their context."""
+def _weigh(subcluster: Subcluster, model: SiteModel) -> None:
+    """Sets its confidence, the votes to show, and whether it is kept."""
     if not (samples := subcluster.samples):
-        return []
-    *votes, structure = judge([sample.reading for sample in samples]).votes
-    agreeing = sum(best(sample.scores) == subcluster.content_type for sample in samples) / len(samples)
-    doubt = 1 - mean_scores(samples)[subcluster.content_type]
-    witnesses = min(WITNESSES, math.sqrt(len(samples))) if are_alike and agreeing >= 0.8 else 1
-    # Pages that each only half look the part add little to one another.
-    witnesses = 1 + (witnesses - 1) * min(1, max(0, (0.55 - doubt) / 0.25))
-    structure.confidence = round(AGREEMENT_ALLOWANCE * (1 - doubt**witnesses), 3)
-    if structure.content_type != subcluster.content_type:
-        context = next(filter(None, (sample.context for sample in samples)), None)
-        structure.because = context or f"on the whole its pages are most like {subcluster.content_type} pages"
-        structure.content_type = subcluster.content_type
-    return [*votes, structure]
+        return
+    content_type = subcluster.content_type
+    subcluster.confidence = model.confidence(
+        subcluster.purity * mean(sample.scores[content_type] for sample in samples)
+    )
+    votes = [
+        vote
+        for vote in judge([sample.in_site.reading for sample in samples]).votes
+        if vote.layer < Layer.STRUCTURE
+    ]
+    because = _strongest_hints(samples, content_type, model)
+    subcluster.votes = [*votes, Vote.of(Layer.STRUCTURE, content_type, subcluster.confidence, because)]
+    if not content_types()[content_type].selected:
+        kept = sum(1 for sample in samples if _may_add_something(sample, content_type))
+        subcluster.is_kept = kept >= KEPT_SHARE * len(samples)
 
 
-def _unseen(each: Sampled, seen: list[Subcluster]) -> Subcluster:
+def _may_add_something(sample: Sample, content_type: str) -> bool:
+    if not sample.indexable or sample.scores[content_type] >= SURE_TO_ADD_NOTHING:
+        return False
+    is_a_list_or_a_form = sample.in_site.list_items or "inputs" in sample.in_site.features
+    return sample.in_site.own_text >= (OWN_TEXT if is_a_list_or_a_form else 1)
+
+
+def _strongest_hints(samples: list[Sample], content_type: str, model: SiteModel) -> str:
+    """Those that the other layers do not show already."""
+    weights: dict[str, float] = defaultdict(float)
+    for sample in samples:
+        for hint in sample.in_site.hints:
+            if hint.content_type == content_type and not hint.source.startswith(("clue_", "page_model")):
+                weight = sum(
+                    each.of_source(hint.source, content_type) for each in (model.own, model.of_peers)
+                )
+                weights[hint.because] += weight * hint.strength / len(samples)
+    strongest = [
+        because
+        for because in sorted(weights, key=lambda because: -weights[because])[:3]
+        if weights[because] > 0.3
+    ]
+    return (
+        ", ".join(strongest)
+        or f"its layout and its place in the site are most like those of {content_type} pages"
+    )
+
+
+def _unseen(each: _Sampled, seen: list[Subcluster]) -> Subcluster:
     """A cluster with no live sample takes after its nearest neighbour, or else goes by its address."""
     cluster = each.cluster
 
@@ -131,8 +175,15 @@ def _unseen(each: Sampled, seen: list[Subcluster]) -> Subcluster:
         shared = takewhile(lambda pair: pair[0] == pair[1], zip(other.steps, cluster.steps, strict=False))
         return len(list(shared)), len(other.steps) == len(cluster.steps), other.count
 
-    neighbours = [other for other in seen if not (other.is_single or other.is_minority) and other.count > 1]
-    if each.copies and each.copies == len(each.tried):
+    neighbours = [
+        other
+        for other in seen
+        if not (other.is_single or other.is_minority)
+        and other.count > 1
+        and other.steps[:1] == cluster.steps[:1]
+    ]
+    are_copies = bool(each.tried) and all(attempt.is_copy for attempt in each.tried.values())
+    if are_copies:
         vote = Vote.of(
             Layer.URL, "utility", 0.8, "only leads to another page, by a redirect or its canonical"
         )
@@ -152,7 +203,8 @@ def _unseen(each: Sampled, seen: list[Subcluster]) -> Subcluster:
         family=cluster.family,
         content_type=vote.content_type,
         count=cluster.count,
-        unread=cluster.sample[:20],
+        unread=cluster.sample[:UNREAD_KEPT],
         whole=list(each.paths) if cluster.is_whole else None,
         votes=[vote],
+        confidence=vote.confidence,
     )

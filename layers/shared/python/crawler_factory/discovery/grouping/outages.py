@@ -80,6 +80,7 @@ def set_aside(subclusters: list[Subcluster], outages: list[Outage]) -> None:
         if notices or is_hidden:
             vote = vote_by_address(subcluster.unread[0], subcluster.family)
             subcluster.content_type, subcluster.votes = vote.content_type, [vote]
+            subcluster.confidence, subcluster.is_kept = vote.confidence, False
 
 
 def vote_by_address(url: str, family: str) -> Vote:

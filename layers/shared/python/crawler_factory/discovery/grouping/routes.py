@@ -7,7 +7,7 @@ from crawler_factory.blueprint import Route
 from crawler_factory.core.gap import Gap
 from crawler_factory.discovery.grouping.subclusters import Subcluster
 from crawler_factory.discovery.inventory.tree import Node, Path, PathTree
-from crawler_factory.urls import ANY, REST, is_hidden, is_version, named, names_in
+from crawler_factory.urls import ANY, REST, is_hidden, is_language, is_version, named, names_in
 
 NODES_FOR_A_CATCH_ALL = 3
 """A group at this many nodes of a folder gets the whole folder, less what others have in it."""
@@ -43,6 +43,7 @@ def settle_rivals(subclusters: list[Subcluster]) -> list[Gap]:
                     )
                 )
                 rival.content_type, rival.samples = main.content_type, []
+                rival.confidence, rival.is_kept = 0, main.is_kept
     return gaps
 
 
@@ -69,7 +70,7 @@ def routes_of(trees: list[PathTree], groups: dict[str, list[Subcluster]]) -> lis
     # An area inside another comes first.
     for index, tree in sorted(enumerate(trees), key=lambda pair: -len(pair[1].area.root)):
         own = [subcluster for subcluster in subclusters if subcluster.tree == index]
-        rules = [_Rule(subcluster.steps, owner[id(subcluster)]) for subcluster in own if subcluster.is_single]
+        rules = _named_together([_Rule(each.steps, owner[id(each)]) for each in own if each.is_single])
         at_node: dict[Path, list[_Rule]] = {}
         sizes: dict[Path, Counter[str]] = {}
         for (_, steps), (main, *rivals) in _by_node(own).items():
@@ -101,6 +102,19 @@ def routes_of(trees: list[PathTree], groups: dict[str, list[Subcluster]]) -> lis
                         )
                     )
     return routes
+
+
+def _named_together(singles: list[_Rule]) -> list[_Rule]:
+    """One rule for all the pages that a group has been given by name in one folder."""
+    names: dict[tuple[Path, str], list[str]] = defaultdict(list)
+    rules = []
+    for rule in singles:
+        # In a glob's braces two dots make a range, and a language's name is folded in another way.
+        if rule.steps and ".." not in rule.steps[-1] and not any(map(is_language, names_in(rule.steps[-1]))):
+            names[rule.steps[:-1], rule.group] += names_in(rule.steps[-1])
+        else:
+            rules.append(rule)
+    return rules + [_Rule((*folder, named(*sorted(same))), group) for (folder, group), same in names.items()]
 
 
 def _one_each(rules: list[_Rule]) -> list[_Rule]:

@@ -1,126 +1,94 @@
-"""Reads a section's samples: five from each cluster, and more where they disagree or the cluster is large."""
+"""The sample stage: fetches the planned pages, and then works out the site's profile from all of them."""
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
-from itertools import zip_longest
+from typing import NamedTuple
 
+from crawler_factory.classify import PageSummary, SiteProfile
 from crawler_factory.content import bounded
 from crawler_factory.core.deadline import Deadline, OutOfTime
-from crawler_factory.core.gap import Gap
-from crawler_factory.discovery.grouping.samples import Sample
-from crawler_factory.discovery.grouping.sections import ONE_OFFS, SAMPLES, Section
-from crawler_factory.discovery.inventory.census import Cluster
+from crawler_factory.core.gap import Gap, fold_gaps
+from crawler_factory.core.model import Model
+from crawler_factory.discovery.grouping.sample_plan import Draw, SamplePlan
 from crawler_factory.discovery.inventory.stored import Inventory
-from crawler_factory.discovery.inventory.tree import Path
 from crawler_factory.discovery.outages.fingerprints import Fingerprint, fingerprint_of
-from crawler_factory.discovery.walk.families import UNLISTED
-from crawler_factory.fetching import Failure, Html, Visit
+from crawler_factory.fetching import Failure, Visit
 from crawler_factory.job import Job
 from crawler_factory.urls import without_index_file
 
-FREE_SAMPLES = 24
-"""Pages that the walk has saved cost no request, only the reading."""
-SAMPLES_OF_A_MIX = 30
 FETCHES_AT_ONCE = 5
 
 
-@dataclass
-class Sampled:
-    cluster: Cluster
-    paths: dict[Path, list[str]]
-    """The cluster's sample, with the translations of a page together."""
-    tried: set[Path] = field(default_factory=set)
-    samples: dict[Path, Sample] = field(default_factory=dict)
-    picked: list[Path] = field(default_factory=list)
-    """Those read because a menu names them, which say nothing of how common their kind is."""
-    copies: int = 0
-    """How many of those tried only lead to another page."""
-
-    @property
-    def is_small(self) -> bool:
-        return self.cluster.is_whole and len(self.paths) <= ONE_OFFS
-
-    @property
-    def disagrees(self) -> bool:
-        return len({sample.reading.content_type for sample in self.samples.values()}) > 1
+class Tried(NamedTuple):
+    cluster: int
+    url: str
+    is_fair: bool
+    is_live: bool
+    """Whether it gave a page of its own."""
+    is_copy: bool
+    """Whether it only led to another page, by a redirect or its canonical."""
 
 
-class Sampler:
-    def __init__(self, job: Job, section: Section, deadline: Deadline) -> None:
-        self._job = job
-        self._section = section
-        self._deadline = deadline
-        self._requests = section.requests
-        self._inventory = Inventory.of(job)
-        self._free = set(section.saved)
+class Fetched(Model):
+    """What one task fetched."""
+
+    tried: list[Tried] = []
+    gaps: list[Gap] = []
+    fingerprints: list[Fingerprint] = []
+    """Of every address that was tried, to tell an outage by."""
+
+    @classmethod
+    def of(cls, job: Job, task: int) -> "Fetched":
+        return job.store.must_load(f"{job.results}/fetched/{task}", cls)
+
+
+class _Summaries(Model):
+    pages: list[PageSummary] = []
+
+
+def fetch_samples(job: Job, task: int, deadline: Deadline) -> bool:
+    """False if time ran out. The pages fetched so far are saved."""
+    name = f"{job.results}/fetched/{task}"
+    if job.store.read(f"{name}.json", 0, 1):
+        return True
+    plan = SamplePlan.of(job)
+    sampler = _Sampler(job, plan, deadline)
+    try:
+        sampler.take(plan.tasks[task])
+    except OutOfTime:
+        return False
+    sampler.fetched.gaps = fold_gaps(sampler.fetched.gaps)
+    job.store.save(f"{job.results}/summaries/{task}", sampler.summaries)
+    job.store.save(name, sampler.fetched)
+    return True
+
+
+def profile_site(job: Job) -> None:
+    tasks = range(len(SamplePlan.of(job).tasks))
+    pages = [
+        page
+        for task in tasks
+        for page in job.store.must_load(f"{job.results}/summaries/{task}", _Summaries).pages
+    ]
+    job.store.save(f"{job.results}/profile", SiteProfile.of(pages))
+
+
+class _Sampler:
+    def __init__(self, job: Job, plan: SamplePlan, deadline: Deadline) -> None:
+        self._job, self._plan, self._deadline = job, plan, deadline
+        self._inventory, self._watched = Inventory.of(job), plan.watched
         self._has_fetched = False
-        self.gaps: list[Gap] = []
-        self.fingerprints: list[Fingerprint] = []
-        self.clusters = [
-            Sampled(cluster, self._paths_of(cluster))
-            for cluster in sorted(section.clusters, key=lambda c: -c.count)
-        ]
+        self.fetched, self.summaries = Fetched(), _Summaries()
 
-    def run(self) -> None:
-        self._read(
-            lambda each: ONE_OFFS if self._section.is_top and each.is_small else _usual(each.cluster.count)
-        )
-        self._read(lambda each: (ONE_OFFS if each.is_small else SAMPLES_OF_A_MIX) if each.disagrees else 0)
-        self._read_menu_pages()
-
-    def _read_menu_pages(self) -> None:
-        """Last, so that they do not stand in for a fair sample."""
-        menu = {self._section.tree.path_of(url) for url in self._section.menu}
-        for each in self.clusters:
-            each.picked = [path for path in each.paths if path in menu and path not in each.tried]
-            self._take([(each, path) for path in each.picked])
-
-    def _paths_of(self, cluster: Cluster) -> dict[Path, list[str]]:
-        paths: dict[Path, list[str]] = {}
-        for url in cluster.sample:
-            paths.setdefault(self._section.tree.path_of(url), []).append(url)
-        for urls in paths.values():
-            urls.sort(key=lambda url: (url not in self._free, len(url), url))
-        return paths
-
-    def _read(self, wanted: Callable[[Sampled], int]) -> None:
-        """Bring each cluster up to `wanted` live samples. Every cluster gets one before any gets two."""
-        for _ in range(2):  # The second time makes up for dead pages.
-            chosen: list[tuple[Sampled, Path]] = []
-            queues = []
-            for each in self.clusters:
-                untried = [path for path in each.paths if path not in each.tried]
-                free = [path for path in untried if each.paths[path][0] in self._free]
-                free = free[: max(0, max(FREE_SAMPLES, wanted(each)) - len(each.tried))]
-                chosen += [(each, path) for path in free]
-                # Saved pages are those near the home page, so they cannot stand in for a fair sample.
-                missing = wanted(each) - len(each.samples) - (len(free) if each.is_small else len(free) // 2)
-                paid = [path for path in untried if each.paths[path][0] not in self._free]
-                queues.append([(each, path) for path in paid[: max(0, missing)]])
-            picks = [pick for row in zip_longest(*queues) for pick in row if pick][: self._requests]
-            self._requests -= len(picks)
-            self._take(chosen + picks)
-
-    def _take(self, chosen: list[tuple[Sampled, Path]]) -> None:
-        with ThreadPoolExecutor(FETCHES_AT_ONCE) as pool:
-            visits = pool.map(self._visit, [each.paths[path][0] for each, path in chosen])
-            for (each, path), visit in zip(chosen, visits, strict=True):
-                each.tried.add(path)
-                result, family = visit.result, each.cluster.family
-                if fingerprint := fingerprint_of(visit, [family]):
-                    self.fingerprints.append(fingerprint)
-                self.gaps += result.gaps
-                if isinstance(result, Failure):
-                    continue
-                if without_index_file(result.url) != without_index_file(result.asked):
-                    each.copies += 1
-                elif self._inventory.has_original_of(result):
-                    each.copies += 1
-                    self.gaps.append(Gap(kind="twin", case="canonical", url=result.asked))
-                elif visit.page and isinstance(result, Html):
-                    sitemap = None if family == UNLISTED else f"{self._section.tree.area.origin}/{family}"
-                    each.samples[path] = Sample.of(result, visit.page, sitemap)
+    def take(self, draws: list[Draw]) -> None:
+        while draws:
+            again = []
+            with ThreadPoolExecutor(FETCHES_AT_ONCE) as pool:
+                visits = pool.map(self._visit, [draw.urls[0] for draw in draws])
+                for draw, visit in zip(draws, visits, strict=True):
+                    self._note(draw, visit)
+                    if visit.failure and draw.urls[1:]:
+                        again.append(draw._replace(urls=draw.urls[1:]))
+            draws = again
 
     def _visit(self, url: str) -> Visit:
         if not (visit := self._job.pages.saved(url)):
@@ -131,9 +99,20 @@ class Sampler:
         # Visits queue up to be read, and a huge page's tree takes tens of megabytes.
         return Visit(visit.result, visit.page and bounded(visit.page))
 
-
-def _usual(count: int) -> int:
-    """Five pages would miss a rare template in a large cluster."""
-    if count < 100:
-        return SAMPLES
-    return 8 if count < 5000 else 12
+    def _note(self, draw: Draw, visit: Visit) -> None:
+        result, cluster = visit.result, self._plan.clusters[draw.cluster]
+        if fingerprint := fingerprint_of(visit, [cluster.family]):
+            self.fetched.fingerprints.append(fingerprint)
+        self.fetched.gaps += result.gaps
+        is_copy = not isinstance(result, Failure) and without_index_file(result.url) != without_index_file(
+            result.asked
+        )
+        if not is_copy and self._inventory.has_original_of(result):
+            is_copy = True
+            self.fetched.gaps.append(Gap(kind="twin", case="canonical", url=result.asked))
+        page = None if is_copy else visit.page
+        self.fetched.tried.append(Tried(draw.cluster, result.asked, draw.is_fair, page is not None, is_copy))
+        if page:
+            self.summaries.pages.append(
+                PageSummary.of(page, draw.cluster, self._watched, is_home=not cluster.steps)
+            )

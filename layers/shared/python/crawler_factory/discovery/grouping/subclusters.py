@@ -1,14 +1,9 @@
-"""What the classify step makes of a section."""
+"""The unit that gets a content type."""
 
-from pydantic import AliasChoices, Field
-
-from crawler_factory.classify import aggregate
-from crawler_factory.core.gap import Gap
 from crawler_factory.core.model import Model
 from crawler_factory.core.verdict import Vote
 from crawler_factory.discovery.grouping.samples import Sample
 from crawler_factory.discovery.inventory.tree import Path
-from crawler_factory.discovery.outages.fingerprints import Fingerprint
 
 UNSURE = 0.3
 
@@ -32,19 +27,9 @@ class Subcluster(Model):
     selector: str | None = None
     """What tells its pages from those of another type at the same node."""
     votes: list[Vote] = []
-
-    @property
-    def confidence(self) -> float:
-        return confidence_in(self.content_type, self.votes)
-
-
-class Judged(Model):
-    subclusters: list[Subcluster] = Field(validation_alias=AliasChoices("subclusters", "shares"))
-    gaps: list[Gap]
-    fingerprints: list[Fingerprint] = []
-    """Of every address that was tried, to tell an outage by."""
-
-
-def confidence_in(content_type: str, votes: list[Vote]) -> float:
-    backing = [vote for vote in votes if vote.content_type == content_type]
-    return aggregate(backing).confidence if backing else UNSURE
+    """The evidence that a person is shown."""
+    purity: float = 1
+    """The share of its URLs that are expected to be like its samples."""
+    confidence: float = UNSURE
+    is_kept: bool = False
+    """Whether it goes to the general index, being of a type that gets none but not shown to add nothing."""

@@ -70,10 +70,18 @@ class Inventory(Model):
 
     def has(self, url: str, families: Container[str] | None = None) -> bool:
         """With a trailing slash or without."""
+        return self.spelling_of(url, families) is not None
+
+    def spelling_of(self, url: str, families: Container[str] | None = None) -> str | None:
+        """The URL as it is listed, which may differ by a trailing slash."""
         partition, stem = partition_of(bucket_of(url), self.partitions), url.removesuffix("/")
-        files = [file for file in self.files if families is None or file.family in families]
-        texts = (b"\n" + self._store.must_read(file.name) for file in files if file.partition == partition)
-        return any(f"\n{stem}{slash}\n".encode() in text for text in texts for slash in ("", "/"))
+        for file in self.files:
+            if file.partition == partition and (families is None or file.family in families):
+                text = b"\n" + self._store.must_read(file.name)
+                for spelling in (stem, f"{stem}/"):
+                    if f"\n{spelling}\n".encode() in text:
+                        return spelling
+        return None
 
     def has_original_of(self, result: FetchResult) -> bool:
         """Whether it is a copy, by its canonical, of a page that we have."""

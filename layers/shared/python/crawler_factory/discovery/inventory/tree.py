@@ -1,7 +1,7 @@
 """The path tree: folders keep their names, and ids, dates and slugs become wildcards."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator
 
 from crawler_factory.core.model import Model
@@ -23,13 +23,17 @@ from crawler_factory.urls import (
 PATHS_A_FOLDER = 3
 """A name with fewer paths through it is a slug, except at the top."""
 TOP_FOLDERS = 100
+MOST_SECTIONS = 400
+PATHS_A_SECTION = 8
 FOLDERS = 24
 """More like-sized folders side by side are values, such as brands or authors."""
 TELLING_NAMES = 40
 DEPTH = 24
 
 Path = tuple[str, ...]
-_PREFIX = re.compile(r"[^?]*\?[^=&]*=?(?:[\w%]+:)?|[\w%]+:")
+# A query counts up to its first value that is no plain word: index.php?view=article&id=
+_PREFIX = re.compile(r"[^?]*\?(?:[^=&]*=[A-Za-z_.]{1,24}&){0,3}[^=&]*=?(?:[\w%]+:)?|[\w%]+:")
+_SHORT_PREFIX = re.compile(r"[^?]*\?[^=&]*=?(?:[\w%]+:)?|[\w%]+:")
 _INDEX_SERIES = re.compile("genindex-")  # Sphinx writes one for each letter.
 
 
@@ -92,23 +96,38 @@ def _new_steps(by_name: dict[str, list[Path]], telling: Container[str], depth: i
     if len(folders) > (FOLDERS if depth else TOP_FOLDERS):
         typical = len(words[folders[len(folders) // 2]])
         stands_out = max(4 * typical, total // 100 if depth else 0)
-        folders = [name for name in folders[:TOP_FOLDERS] if len(words[name]) >= stands_out]
+        if not depth:  # At the top, any folder of some size may be a section with a type of its own.
+            stands_out = min(stands_out, PATHS_A_SECTION)
+        folders = [
+            name
+            for name in folders[: MOST_SECTIONS if not depth else TOP_FOLDERS]
+            if len(words[name]) >= stands_out
+        ]
     telling_names = sorted(name for name in words if _is_telling(name, telling))
     steps = {
         name: named(name) for name in [*folders, *telling_names[:TELLING_NAMES], *filter(is_hidden, by_name)]
     }
-    prefixed: dict[str, list[str]] = defaultdict(list)
-    for name in by_name:
-        if name.isdigit():
-            steps[name] = NUMBER
-        elif (name not in steps and ("?" in name or ":" in name) and (start := _PREFIX.match(name))) or (
-            name not in steps and (start := _INDEX_SERIES.match(name))
-        ):
-            prefixed[start[0]].append(name)
+    steps |= {name: NUMBER for name in by_name if name.isdigit()}
+    prefixed = _by_prefix([name for name in by_name if name not in steps])
     for prefix in sorted(prefixed, key=lambda prefix: -len(prefixed[prefix]))[:FOLDERS]:
         if len(prefixed[prefix]) >= PATHS_A_FOLDER or len(prefixed) <= FOLDERS:
             steps |= dict.fromkeys(prefixed[prefix], starting(prefix))
     return steps
+
+
+def _by_prefix(names: list[str]) -> dict[str, list[str]]:
+    """The longer prefix, where enough names share it for it to be a kind of page and not a page's name."""
+    longer = {
+        name: start[0] for name in names if ("?" in name or ":" in name) and (start := _PREFIX.match(name))
+    }
+    counts = Counter(longer.values())
+    prefixed: dict[str, list[str]] = defaultdict(list)
+    for name in names:
+        if name in longer and counts[longer[name]] >= PATHS_A_FOLDER:
+            prefixed[longer[name]].append(name)
+        elif start := (name in longer and _SHORT_PREFIX.match(name)) or _INDEX_SERIES.match(name):
+            prefixed[start[0]].append(name)
+    return prefixed
 
 
 class PathTree(Model):

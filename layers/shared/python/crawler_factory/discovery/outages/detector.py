@@ -39,7 +39,7 @@ class Outage(Model):
         return url in self.urls or not set(self.folders).isdisjoint(_folders_of(url))
 
     def shows_in(self, fingerprint: Fingerprint) -> bool:
-        return _is_same_page(self.example, fingerprint)
+        return is_same_page(self.example, fingerprint)
 
     def as_gap(self) -> Gap:
         landing = (self.example.landing or "").partition("?")[0]
@@ -75,7 +75,7 @@ class Detector:
                 outages.append(Outage(example=same[0], urls=urls, folders=folders))
                 affected.update(urls)
 
-        for same in _clusters(fingerprints, _is_same_page):
+        for same in _clusters(fingerprints, is_same_page):
             if _lead_on(same):
                 continue
             if self._are_retired(same):
@@ -145,9 +145,9 @@ class Detector:
         first = same[0]
         for fingerprint in same[1:]:
             one, other = self.before[first.url], self.before[fingerprint.url]
-            if not (one.text and other.text) or _is_same_page(one, other):
+            if not (one.text and other.text) or is_same_page(one, other):
                 continue
-            if _is_same_page(first, fingerprint):
+            if is_same_page(first, fingerprint):
                 return True
             now = _difference(first.text, fingerprint.text) if first.text and fingerprint.text else 0
             if _difference(one.text, other.text) > MOST_OWN_PAIRS + 3 * now:
@@ -176,7 +176,7 @@ def _lead_on(same: list[Fingerprint]) -> bool:
     return 2 * len(links) > len(same)
 
 
-def _is_same_page(one: Fingerprint, other: Fingerprint) -> bool:
+def is_same_page(one: Fingerprint, other: Fingerprint) -> bool:
     if one.fails or other.fails:
         return one.fails and other.fails
     if _end_together(one, other):
@@ -200,7 +200,7 @@ def _has_same_body(one: Fingerprint, other: Fingerprint) -> bool:
 
 def _says_the_same(one: Fingerprint, other: Fingerprint) -> bool:
     """Whatever their names: a notice may stand under each page's own heading."""
-    if _is_same_page(one, other):
+    if is_same_page(one, other):
         return True
     if not (one.text and other.text):
         return False

@@ -2,14 +2,16 @@
 
 import re
 
-from crawler_factory.content import links_on, next_page
+from crawler_factory.content import Page, links_on, next_page
 from crawler_factory.core.gap import Gap, fold_gaps
 from crawler_factory.core.model import Model
+from crawler_factory.discovery.walk.session_ids import without_session_ids
 from crawler_factory.discovery.walk.traps import trap_behind
 from crawler_factory.fetching import FetchError, FetchResult, Visit
 from crawler_factory.job import Job
 from crawler_factory.urls import archive_of, is_asset, is_document, origin_of, without_index_file
 
+HASH_ROUTES = 2
 FOLDER = "sightings"
 _LAST_NUMBER = re.compile(r"(?:[/_-]p?|[?&]\w+=)\d{1,4}(?:/|\.html)?$")
 
@@ -36,7 +38,14 @@ class SeenLinks(Model):
             self.gaps.append(Gap(kind="cut", url=result.url))
         targets = [result.destination, visit.html.canonical]
         if not visit.html.nofollow:
-            targets += links_on(visit.page)
+            on_the_site = [link for link in links_on(visit.page) if scope.on_site(link)]
+            plain, names = without_session_ids(job, visit.page, on_the_site)
+            self.gaps += [
+                Gap(kind="view", case="session_id", about=name, url=result.url, pattern=name)
+                for name in names
+            ]
+            targets += plain
+        self.gaps += _hash_routes(visit.page)
         links = []
         for url in dict.fromkeys(scope.admit(target) for target in targets if target):
             if url is None or url == result.url or is_asset(url) or not _allowed(job, url):
@@ -70,6 +79,13 @@ class SeenLinks(Model):
             everything.later_pages |= some.later_pages
             everything.gaps += some.gaps
         return everything
+
+
+def _hash_routes(page: Page) -> list[Gap]:
+    """A lone `#!` or `#/` is only a button."""
+    links = page.tree.css('a[href^="#/"], a[href^="#!"], a[href^="/#/"], a[href^="/#!"]')
+    routes = {route for link in links if (route := (link.attrs.get("href") or "").lstrip("/#!"))}
+    return [Gap(kind="hash_routes", url=page.url, count=len(routes))] if len(routes) >= HASH_ROUTES else []
 
 
 def _numbered_from(url: str, following: str) -> str | None:

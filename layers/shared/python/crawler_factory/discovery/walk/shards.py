@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from crawler_factory.core.deadline import Deadline
 from crawler_factory.core.task import TaskResult
+from crawler_factory.discovery.walk.budget import link_seconds
 from crawler_factory.discovery.walk.guesses import guess_under_language_roots
 from crawler_factory.discovery.walk.leases import LeaseLost, ShardLease
 from crawler_factory.discovery.walk.sitemaps import SitemapWalk
@@ -49,7 +50,7 @@ def due_sitemaps(job: Job) -> list[str]:
 def due_links(job: Job) -> list[str]:
     """The shallowest first. The time for following links starts with the first call."""
     if job.session.links_until is None:
-        job.update("links", links_until=time.time() + job.session.options.link_seconds)
+        job.update("links", links_until=time.time() + link_seconds(job))
     if Deadline(job.session.links_until or 0).passed:
         return []
     pending = [shard for shard in job.store.shards.all("links-") if shard.state == "pending"]

@@ -9,6 +9,7 @@ from crawler_factory.core.deadline import Deadline, OutOfTime
 from crawler_factory.core.gap import Gap
 from crawler_factory.core.model import Model
 from crawler_factory.core.shard import digest
+from crawler_factory.discovery.walk.budget import SITE_REQUESTS, affordable_requests
 from crawler_factory.discovery.walk.families import listed_among
 from crawler_factory.discovery.walk.links import claim_links, enqueue_links
 from crawler_factory.discovery.walk.parts import read_part
@@ -25,6 +26,7 @@ TRIED_LINKS = 20
 FURTHER_PAGES = 50
 PAGES_AN_ARCHIVE = 5
 ARCHIVE_PAGES = 32
+ALL_PAGES = MENU_PAGES + LISTED_PAGES + TRIED_LINKS + FURTHER_PAGES + ARCHIVE_PAGES
 SMALL_SITEMAP = 1000
 """Up to this many URLs, a sparse sitemap's own pages are read for links too."""
 
@@ -54,6 +56,10 @@ class _Surveyor:
         self._leads: dict[str, None] = {}
         self._is_listed: dict[str, bool] = {}
         self._has_fetched = False
+        # On a slow site half of the time is left for the samples.
+        self._most_pages = (
+            affordable_requests(job) // 2 if affordable_requests(job) < SITE_REQUESTS else SITE_REQUESTS
+        )
 
     def run(self) -> None:
         job, surveyed = self._job, Survey()
@@ -64,8 +70,8 @@ class _Surveyor:
             surveyed.menu = menu_links(home.page)
         if self._sitemaps:
             in_menu = (job.scope.admit(link.url) for link in surveyed.menu)
-            self._visit([url for url in in_menu if url in self._leads][:MENU_PAGES])
-            self._visit(self._some_listed(LISTED_PAGES))
+            self._visit([url for url in in_menu if url in self._leads][: self._allowance(MENU_PAGES)])
+            self._visit(self._some_listed(self._allowance(LISTED_PAGES)))
             self._read_archives()
             surveyed.sitemap_coverage = self._coverage(homes=[home.result.asked, home.result.url, *homes])
         if self._sitemaps and (
@@ -76,6 +82,10 @@ class _Surveyor:
             self._start_following_links()
         self._seen_links.save(job, "survey")
         job.store.save("survey", surveyed)
+
+    def _allowance(self, pages: int) -> int:
+        """Fewer, where a Crawl-delay makes each one slow."""
+        return max(1, pages * min(self._most_pages, ALL_PAGES) // ALL_PAGES)
 
     def _visit(self, urls: Iterable[str]) -> None:
         fresh = [url for url in dict.fromkeys(urls) if url not in self._read]
@@ -95,14 +105,15 @@ class _Surveyor:
 
     def _read_archives(self) -> None:
         pages_read: Counter[str] = Counter()
-        while pages_read.total() < ARCHIVE_PAGES:
+        allowance = self._allowance(ARCHIVE_PAGES)
+        while pages_read.total() < allowance:
             # Each archive's first page was what showed us its second.
             upcoming = {
                 archive: url
                 for url, archive in reversed(self._seen_links.later_pages.items())
                 if url not in self._read and pages_read[archive] < PAGES_AN_ARCHIVE - 1
             }
-            chosen = dict(list(upcoming.items())[: ARCHIVE_PAGES - pages_read.total()])
+            chosen = dict(list(upcoming.items())[: allowance - pages_read.total()])
             if not chosen:
                 return
             pages_read.update(chosen.keys())
@@ -130,7 +141,7 @@ class _Surveyor:
     def _coverage(self, homes: list[str]) -> float | None:
         unlisted = [url for url in self._unlisted() if url not in homes]
         listed = sum(self._is_listed[url] for url in self._leads)
-        tried = unlisted[:TRIED_LINKS]
+        tried = unlisted[: self._allowance(TRIED_LINKS)]
         self._visit(tried)
         sound = {result.url for url in tried if self._is_sound(result := self._read[url])}
         self._look_up(sound)
@@ -144,7 +155,7 @@ class _Surveyor:
         return bool(scope.admit(result.url)) and not result.original(scope)
 
     def _look_a_little_further(self) -> None:
-        budget = FURTHER_PAGES
+        budget = self._allowance(FURTHER_PAGES)
         while unread := [url for url in self._unlisted() if url not in self._read]:
             if not budget:
                 self._seen_links.gaps.append(Gap(kind="not_followed", url=unread[0], count=len(unread)))

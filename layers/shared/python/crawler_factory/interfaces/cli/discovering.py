@@ -88,6 +88,8 @@ def _next_steps(job: Job, inventory: Inventory) -> dict[str, str]:
     if sessions.saw_an_outage(job):
         return {f"resume {name}": "look again, once the site is itself"}
     steps = {f"resume {name}": "follow more links"} if inventory.paused else {}
+    if any(gap.kind == "few_samples" for gap in sessions.gaps_of(job)):
+        steps.setdefault(f"resume {name}", "read more samples, to be surer of the types")
     steps[f"crawl {name} --limit 20"] = "see the records"
     steps[f"review {name} --help"] = "change the categories"
     steps[f"build {name} --dry-run"] = "write each crawler's config; without --dry-run, create them"

@@ -76,7 +76,7 @@ class _Processes:
         self._unfinished: set[Future[Any]] = set()
         count = BROWSERS if needs_browser(job) else AT_ONCE
         for stage in STAGES:
-            if stage.in_processes:
+            if stage.in_processes and stage.applies(job.session.options):
                 stage.steps()  # Loaded here once, and not in every worker.
         job.close()  # A worker must not inherit open connections.
         gc.freeze()  # Or the workers' collectors would touch, and so copy, every page that they share.
