@@ -31,27 +31,40 @@ GREEN_PRECISION = 0.99
 # What a source is expected to be worth before any training, in log-odds. Few sites have jobs or recipes.
 PRIORS = {
     "page_model": 0.4,
-    "only_a_list": 2.5,
+    "page_model_role": 0.6,
     "generated_index": 10.0,
-    "list_share": 4.0,
-    **dict.fromkeys(["clue_stub", "clue_cms_type", "amounts", "password", "later_page"], 2.0),
-    **dict.fromkeys(["nearest_folder", "list_name", "sitemap_name", "own_name", "clue_json_ld"], 1.5),
+    "clue_byline": 2.5,
+    "code": 1.5,
+    **dict.fromkeys(["clue_stub", "clue_cms_type", "clue_body_class"], 6.0),
+    **dict.fromkeys(["list_share", "clue_generator"], 4.0),
     **dict.fromkeys(
-        ["breadcrumb", "folder_label", "current_menu_item", "round_time", "time_range", "future_date"], 1.0
+        ["amounts", "password", "later_page", "only_a_list", "clue_json_ld", "page_model_is_sure"], 2.0
     ),
     **dict.fromkeys(
-        ["price_and_button", "portrait", "only_a_form", "clue_generator", "clue_body_class"], 1.0
+        [
+            "nearest_folder",
+            "list_name",
+            "sitemap_name",
+            "own_name",
+            "many_times",
+            "repeated_blocks",
+        ],
+        1.5,
     ),
+    **dict.fromkeys(["breadcrumb", "folder_label", "current_menu_item", "round_time", "time_range"], 1.0),
+    **dict.fromkeys(["future_date", "price_and_button", "portrait", "only_a_form"], 1.0),
 }
+ITEM_PRIORS = {"template_size": 1.5}
+"""Many pages of one template are seldom plain pages."""
 OTHER_PRIOR, CLUE_PRIOR = 0.7, 0.2
 # How far each kind of weight may move from its prior: the deviation of a Gaussian.
-SOURCE_SPREAD, SOURCE_BY_TYPE_SPREAD = 0.4, 0.3
+SOURCE_SPREAD, SOURCE_BY_TYPE_SPREAD = 0.4, 0.2
 FEATURE_SPREAD, FEATURE_BY_ITEM_TYPE_SPREAD = 1.5, 0.5
 IS_ITEM = np.array([name not in NOT_ITEMS for name in TYPES])
 IS_ROLE = np.array([name in ROLES for name in TYPES])
 LEAST_SITES = 3
 """A type on fewer gets no weights of its own."""
-PAGES_A_SITE = 8
+PAGES_A_SITE = 6
 """What each site counts for, however many pages it has."""
 
 
@@ -109,7 +122,10 @@ def train(rows: list[Rows], sources: list[str], features: list[str]) -> SiteMode
     )
     truth, is_content = np.eye(count)[labels], ~IS_ROLE[labels, None]
     priors = np.tile([_prior(source) / 2 for source in sources], 2)
-    scale = np.tile([0.3 if source == "page_model" else 1 for source in sources], 2)[:, None]
+    item_priors = np.tile([ITEM_PRIORS.get(feature, 0) / 2 for feature in features], 2)
+    scale = np.tile([0.3 if source in ("page_model", "page_model_role") else 1 for source in sources], 2)[
+        :, None
+    ]
 
     sites_with = Counter(label for each in rows for label in set(each.labels))
     is_common = np.array([sites_with[label] >= LEAST_SITES for label in range(count)])
@@ -129,7 +145,7 @@ def train(rows: list[Rows], sources: list[str], features: list[str]) -> SiteMode
             spread * part.reshape(spread.shape)
             for spread, part in zip(spreads, np.split(flat, ends[:-1]), strict=True)
         ]
-        return [priors[:, None] + blocks[0], *blocks[1:]]
+        return [priors[:, None] + blocks[0], blocks[1], item_priors[:, None] + blocks[2], blocks[3]]
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
         shared, of_type, for_items, of_feature = unpack(flat)
@@ -250,7 +266,7 @@ def main() -> None:
         rows = list(pool.map(partial(rows_of, sources=sources, features=features), sites))
         others = [[each for place, each in enumerate(rows) if place % FOLDS != fold] for fold in range(FOLDS)]
         *folds, model = pool.map(partial(train, sources=sources, features=features), [*others, rows])
-        for sure_from in (0.8, 0.85, 0.9, 0.93, 0.96):
+        for sure_from in (0.86, 0.88, 0.9, 0.93, 0.96):
             unseen = [replace(folds[place % FOLDS], sure_from=sure_from) for place in range(len(sites))]
             outcomes = list(pool.map(outcomes_of, sites, unseen))
             overall = mean_figures(list(map(figures_of, outcomes)))

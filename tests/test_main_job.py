@@ -88,7 +88,7 @@ def test_crawl_stops_at_its_limit(cli, serve):
     session = cli.discover(site)["session"]
     site.requests.clear()
     assert len({record["url"].partition("#")[0] for record in cli.lines("crawl", session, "--limit", 3)}) == 3
-    assert len(site.requests) == 3
+    assert len([path for path in site.paths if "no-such-page" not in path]) == 3
 
 
 def answer_on_a_terminal(cli, site, typed, exits=0):

@@ -18,7 +18,7 @@ MENU = "".join(f'<div><a href="/x{number}">{words_for(str(number), 2)}</a></div>
 
 def framed(title, main, lang="pl"):
     """A long menu in plain boxes, which no tag marks as one."""
-    return f'<html lang="{lang}"><title>{title} | Dom</title><body><div>{MENU}</div><div class="tresc"><h1>{title}</h1>{main}</div>'
+    return f'<!doctype html><html lang="{lang}"><title>{title} | Dom</title><body><div>{MENU}</div><div class="tresc"><h1>{title}</h1>{main}</div>'
 
 
 def post(path, lang="pl", text=None, more=""):
@@ -149,7 +149,7 @@ def test_a_crawl_leaves_out_missing_pages_other_spellings_and_untranslated_copie
 def test_text_that_a_script_puts_into_the_servers_frame_is_read(cli, serve):
     def frame(path):
         text = json.dumps(f"<h1>{path}</h1><p>Filled in. {words_for(path)}</p>")
-        return f"<title>{path}</title><p>{words_for('notice', 80)}</p><main>Loading</main><script>document.querySelector('main').innerHTML = {text}</script>"
+        return f"<!doctype html><title>{path}</title><p>{words_for('notice', 80)}</p><main>Loading</main><script>document.querySelector('main').innerHTML = {text}</script>"
 
     site = serve(site_of({f"/blog/{name}": frame(name) for name in NAMES[:3]}))
     records = cli.lines("crawl", cli.discover(site)["session"])
@@ -179,7 +179,7 @@ def test_a_slow_site_gets_a_less_sure_blueprint_that_resuming_improves(serve, ne
 
 def test_a_large_site_with_a_good_sitemap_costs_at_most_240_requests(cli, serve):
     paths = {f"/{words_for(str(folder), 1)}/{name}" for folder in range(60) for name in NAMES}
-    files = {"/": f"<h1>Witamy</h1>{links(sorted(paths)[:9])}", "/sitemap.xml": urlset(*paths)}
+    files = {"/": f"<!doctype html><h1>Witamy</h1>{links(sorted(paths)[:9])}", "/sitemap.xml": urlset(*paths)}
     site = serve(
         lambda request: (
             files.get(request.path)

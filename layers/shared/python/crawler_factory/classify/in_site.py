@@ -71,10 +71,10 @@ def read_in_site(
 def _content_of(page: Page, profile: SiteProfile, cluster: int) -> tuple[Content, TextShares]:
     chrome, sidebar = profile.chrome_of(page), profile.sidebars.get(cluster, frozenset())
     content = Content.of(page, chrome | sidebar)
-    shares = TextShares.of(content, profile.repeated)
+    shares = TextShares.of(content, profile.repeated, origin_of(page.url))
     if shares.own < LEAST_OWN_TEXT and not sidebar <= chrome:  # Then what its like repeat is its content.
         content = Content.of(page, chrome)
-        shares = TextShares.of(content, profile.repeated)
+        shares = TextShares.of(content, profile.repeated, origin_of(page.url))
     return content, shares
 
 
@@ -82,7 +82,7 @@ def _page_hints(evidence: Evidence, reading: Reading) -> Iterator[Hint]:
     for content_type, probability in reading.scores.items():
         if content_type in (LISTING, UTILITY):
             odds = (probability + LEAST_PROBABILITY) / (1 - probability + LEAST_PROBABILITY)
-            yield Hint("page_model", content_type, math.log(odds), "")
+            yield Hint("page_model_role", content_type, math.log(odds), "")
         elif probability > LEAST_PROBABILITY:
             strength = math.log(probability / LEAST_PROBABILITY)
             yield Hint(

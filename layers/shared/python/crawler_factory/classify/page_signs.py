@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from datetime import date
+from heapq import nlargest
 
 from selectolax.lexbor import LexborNode
 
@@ -15,11 +16,12 @@ from crawler_factory.classify.features import Features
 from crawler_factory.classify.lexicon import fold
 from crawler_factory.classify.site_words import Hint
 from crawler_factory.content import Content, Page, run_hash, text_nodes, text_of
-from crawler_factory.urls import archive_of
+from crawler_factory.urls import archive_of, site_name
 
 OPENING_LINES = 25
 ITEMS_IN_A_LIST = 2
 MOSTLY = 0.8
+BLOCKS_IN_A_RUN = 4
 
 _ROUND_TIME = r"(?<![\d.:,/])(?:[01]?\d|2[0-3])(?:[:hu](?:00|15|30|45)(?![\d:])|\.(?:00|15|30|45) ?(?:uhr|uur|u\b|h\b|[ap]m)| ?(?:[ap]\.?m\b|uhr|uur|h\b|時|시|点))"
 _TIME = re.compile(_ROUND_TIME)
@@ -60,8 +62,8 @@ class TextShares:
     list_items: int
 
     @classmethod
-    def of(cls, content: Content, repeated: Container[int]) -> "TextShares":
-        items = _list_items(content.root)
+    def of(cls, content: Content, repeated: Container[int], origin: str) -> "TextShares":
+        items = _list_items(content.root, origin)
         total = in_links = in_lists = own = 0
         for node, text in text_nodes(content.root):
             is_link, is_listed = _place_of(node, items)
@@ -124,6 +126,13 @@ def sign_hints(page: Page, title: str, content: Content, shares: TextShares) -> 
             LISTING,
             shares.own < 100 and shares.list_items >= 3 and shares.in_lists > 0.7 * shares.total,
             "has nothing but a list of other pages",
+        ),
+        ("many_times", LISTING, sum(1 for line in short if _TIME.search(line)) > 4, "has many times of day"),
+        (
+            "repeated_blocks",
+            LISTING,
+            _in_repeated_blocks(root) > shares.total / 2,
+            "is mostly one block, again and again",
         ),
         ("many_prices", LISTING, prices > 6, "has many prices"),
         ("many_dates", LISTING, dates > 3, "has many dates"),
@@ -226,12 +235,14 @@ def _shows_picture_of(root: LexborNode, name: str) -> bool:
     return any(last_name in fold(picture[:300]) for picture in pictures)
 
 
-def _list_items(root: LexborNode) -> set[int]:
-    """The largest elements that lead to one page each, where several like them stand side by side."""
+def _list_items(root: LexborNode, origin: str) -> set[int]:
+    """The largest elements that lead to one page of the site each, where several like them stand side by side."""
     targets: dict[int, str | None] = {}
     elements: dict[int, LexborNode] = {}
     for link in root.css("h1 a[href], h2 a[href], h3 a[href], h4 a[href]") or root.css("a[href]")[:400]:
         href = (link.attrs.get("href") or "").partition("#")[0]
+        if "//" in href[:8] and site_name(origin) not in href:
+            continue
         node: LexborNode | None = link
         while (
             href and node and node.mem_id != root.mem_id and targets.get(node.mem_id, "") not in (href, None)
@@ -249,6 +260,19 @@ def _list_items(root: LexborNode) -> set[int]:
     items = [node for node in items if lengths[node.mem_id] < max(600, 0.7 * sum(lengths.values()))]
     alike = Counter(map(_kind_of, items))
     return {node.mem_id for node in items if alike[_kind_of(node)] >= ITEMS_IN_A_LIST}
+
+
+def _in_repeated_blocks(root: LexborNode) -> int:
+    """The characters in the largest run of like boxes, as a list's cards are, whether or not they are links."""
+    runs: dict[tuple[object, ...], list[LexborNode]] = defaultdict(list)
+    for node in root.css("article, tr, div[class], li[class]")[:1500]:
+        runs[node.tag, (node.attrs.get("class") or "").partition(" ")[0], _kind_of(node)].append(node)
+    longest = 0
+    for same in nlargest(12, runs.values(), key=len):
+        lengths = [len(node.text(strip=True)) for node in same[:60]]
+        if len(same) >= BLOCKS_IN_A_RUN and max(lengths) < min(1200, sum(lengths) / 2):
+            longest = max(longest, sum(lengths))
+    return longest
 
 
 def _kind_of(node: LexborNode) -> tuple[object, ...]:

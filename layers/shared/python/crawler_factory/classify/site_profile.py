@@ -166,6 +166,8 @@ def _chrome_of(pages: list[PageSummary]) -> frozenset[int]:
         return frozenset()
     weights: dict[int, float] = defaultdict(float)
     pages_with: Counter[int] = Counter()
+    first_cluster: dict[int, int] = {}
+    in_several_clusters: set[int] = set()
     total = 0.0
     for page in pages:
         weight = sizes[page.cluster] ** -0.75
@@ -173,11 +175,16 @@ def _chrome_of(pages: list[PageSummary]) -> frozenset[int]:
         pages_with.update(page.runs)
         for run in page.runs:
             weights[run] += weight
+            if first_cluster.setdefault(run, page.cluster) != page.cluster:
+                in_several_clusters.add(run)
+    # Of the pages too, since a new post is quoted on the home page and on several lists.
+    least = max(LEAST_PAGES, len(pages) / 5)
     on_the_home_page = {run for page in pages if page.is_home for run in page.runs}
     return frozenset(
         run
         for run, weight in weights.items()
-        if pages_with[run] >= LEAST_PAGES
+        if run in in_several_clusters
+        and pages_with[run] >= least
         and weight >= total * (COMMON if run in on_the_home_page else WIDESPREAD)
     )
 

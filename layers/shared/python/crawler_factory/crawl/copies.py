@@ -32,6 +32,7 @@ class Copies:
         self._tries: Counter[str] = Counter()
         self._found: set[str] = set()
         self._made_up_pages: dict[str, Fingerprint | None] = {}
+        self._roots = {area.root for area in job.session.scope}
         self._lock = threading.Lock()
 
     def reason_to_skip(self, seen: Visit, records: Records, extract: Callable[[Page], Records]) -> Gap | None:
@@ -86,16 +87,17 @@ class Copies:
             without_index_file(self._job.session.home or ""),
         ):
             return False
-        folder, is_in_one, _ = (
-            without_index_file(url).partition("?")[0].removeprefix(area.root + "/").partition("/")
-        )
-        made_up = self._made_up(f"{area.root}/{folder}" if is_in_one else area.root)
+        folders = without_index_file(url).partition("?")[0].removeprefix(area.root).split("/")[1:-1]
+        section = "/".join([area.root, *folders[: 2 if language_root(url) else 1]])
+        made_up = self._made_up(section) or self._made_up(area.root)
         page = fingerprint_of(seen) if made_up else None
         return bool(made_up and page and is_same_page(made_up, page))
 
     def _made_up(self, folder: str) -> Fingerprint | None:
         with self._lock:
-            if folder not in self._made_up_pages and len(self._made_up_pages) < MOST_FOLDERS:
+            if folder not in self._made_up_pages and (
+                len(self._made_up_pages) < MOST_FOLDERS or folder in self._roots
+            ):
                 answer = visit(self._job.fetcher, f"{folder}/{NO_SUCH_PAGE}")
                 # A redirect ends at a real page, which must not be taken for a missing one.
                 is_a_page = isinstance(answer.result, WebPage) and answer.result.url == answer.result.asked

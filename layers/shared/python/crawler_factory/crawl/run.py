@@ -142,8 +142,8 @@ class Crawl:
             return Crawled(url=url, gap=Gap(kind="twin", case="crawled", url=url))
         try:
             records = self._runaways.extract(group, page)
-            if gap := self._copies.reason_to_skip(seen, records, self._records_of):
-                return Crawled(url=url, gap=gap)
+            if why := self._copies.reason_to_skip(seen, records, self._records_of):
+                return Crawled(url=url, gap=why)
         except ExtractorError as error:
             is_lost = isinstance(error, RunawayError)
             gap = Gap(kind="extractor", case="error", detail=str(error), url=url, incomplete=is_lost)

@@ -37,6 +37,7 @@ def form_groups(subclusters: list[Subcluster]) -> dict[str, list[Subcluster]]:
     """
     groups: dict[str, list[Subcluster]] = {}
     numbers: Counter[str] = Counter()
+    sizes = Counter(_kind_of(each) for each in subclusters for _ in each.samples)
     for subcluster in sorted(
         subclusters, key=lambda each: (not each.samples, -each.count, each.steps, each.family)
     ):
@@ -46,7 +47,8 @@ def form_groups(subclusters: list[Subcluster]) -> dict[str, list[Subcluster]]:
         kin = {
             name: founder for name, founder in same_type.items() if _is_sure(founder) == _is_sure(subcluster)
         }
-        if not (subcluster.samples and subcluster.count):  # There is nothing to learn an extractor from.
+        # Or there would be too little to learn an extractor from, and to try it on.
+        if not (subcluster.samples and subcluster.count) or sizes[_kind_of(subcluster)] < LEAST_URLS:
             kin = kin or same_type
         fits = {name: _template_likeness(subcluster, founder) for name, founder in kin.items()}
         name = max(fits, key=fits.__getitem__, default=None)

@@ -25,6 +25,8 @@ FEW_PAGES = 40
 SURE_TO_ADD_NOTHING = 0.9
 OWN_TEXT = 100
 """Characters that make a doubtful listing worth a place in the search."""
+DOUBT_OF_ONE_PAGE = 0.13
+"""The model is too sure of a page that has no like. It is right about those that have several."""
 KEPT_SHARE = 0.25
 UNREAD_KEPT = 20
 
@@ -52,9 +54,13 @@ def judge_clusters(
         each.tried[path] = attempt
         if attempt.url in by_url:
             each.samples[path] = by_url[attempt.url]
-    seen = [subcluster for each in clusters if each.samples for subcluster in _split(each)]
-    for subcluster in seen:
-        _weigh(subcluster, model)
+    seen: list[Subcluster] = []
+    for each in clusters:
+        parts = _split(each) if each.samples else []
+        witnesses = Counter(part.content_type for part in parts for _ in part.samples)
+        for part in parts:
+            _weigh(part, witnesses[part.content_type], model)
+        seen += parts
     subclusters = seen + [_unseen(each, seen) for each in clusters if not each.samples]
     if plan.is_reduced:
         for subcluster in subclusters:
@@ -119,13 +125,17 @@ def _split(each: _Sampled) -> list[Subcluster]:
     return [base, *subclusters]
 
 
-def _weigh(subcluster: Subcluster, model: SiteModel) -> None:
-    """Sets its confidence, the votes to show, and whether it is kept."""
+def _weigh(subcluster: Subcluster, witnesses: int, model: SiteModel) -> None:
+    """Sets its confidence, the votes to show, and whether it is kept.
+
+    `witnesses` is how many samples of its cluster have its type.
+    """
     if not (samples := subcluster.samples):
         return
     content_type = subcluster.content_type
+    probability = mean(sample.scores[content_type] for sample in samples)
     subcluster.confidence = model.confidence(
-        subcluster.purity * mean(sample.scores[content_type] for sample in samples)
+        probability * subcluster.purity * (1 - DOUBT_OF_ONE_PAGE / witnesses)
     )
     votes = [
         vote
@@ -141,6 +151,10 @@ def _weigh(subcluster: Subcluster, model: SiteModel) -> None:
 
 def _may_add_something(sample: Sample, content_type: str) -> bool:
     if not sample.indexable or sample.scores[content_type] >= SURE_TO_ADD_NOTHING:
+        return False
+    if any(
+        vote.layer == Layer.CMS and vote.content_type == content_type for vote in sample.in_site.reading.votes
+    ):
         return False
     is_a_list_or_a_form = sample.in_site.list_items or "inputs" in sample.in_site.features
     return sample.in_site.own_text >= (OWN_TEXT if is_a_list_or_a_form else 1)
