@@ -19,6 +19,7 @@ from scipy import optimize, sparse, special
 
 from benchmarks.sampled_sites import SampledSite, sampled_site
 from crawler_factory.blueprint import Router
+from crawler_factory.classify import PageInSite
 from crawler_factory.classify.site_model import MODEL_FILE, NOT_ITEMS, ROLES, SiteModel, Weights, peers_of
 from crawler_factory.content import content_types
 from crawler_factory.core.verdict import GREEN_FROM
@@ -27,19 +28,18 @@ from crawler_factory.discovery.grouping.judging import judge_clusters
 
 FOLDS = 8
 TYPES = list(content_types())
-GREEN_PRECISION = 0.99
+GREEN_PRECISION = 0.985
 # What a source is expected to be worth before any training, in log-odds. Few sites have jobs or recipes.
 PRIORS = {
     "page_model": 0.4,
     "page_model_role": 0.6,
     "generated_index": 10.0,
+    "clue_generator": 5.0,
     "clue_byline": 2.5,
     "code": 1.5,
     **dict.fromkeys(["clue_stub", "clue_cms_type", "clue_body_class"], 6.0),
-    **dict.fromkeys(["list_share", "clue_generator"], 4.0),
-    **dict.fromkeys(
-        ["amounts", "password", "later_page", "only_a_list", "clue_json_ld", "page_model_is_sure"], 2.0
-    ),
+    **dict.fromkeys(["list_share", "only_a_list"], 4.0),
+    **dict.fromkeys(["amounts", "password", "later_page", "clue_json_ld", "page_model_is_sure"], 2.0),
     **dict.fromkeys(
         [
             "nearest_folder",
@@ -56,6 +56,8 @@ PRIORS = {
 }
 ITEM_PRIORS = {"template_size": 1.5}
 """Many pages of one template are seldom plain pages."""
+BIAS_PRIORS = {"legal": -1.5, "utility": -1.0}
+"""Such pages say what they are, so prose that says nothing is not one."""
 OTHER_PRIOR, CLUE_PRIOR = 0.7, 0.2
 # How far each kind of weight may move from its prior: the deviation of a Gaussian.
 SOURCE_SPREAD, SOURCE_BY_TYPE_SPREAD = 0.4, 0.2
@@ -91,7 +93,11 @@ def rows_of(site: SampledSite, sources: list[str], features: list[str]) -> Rows:
             pooling[row, peer] = weight
     values = np.array([[peers.features.get(name, 0) for name in features] for peers in all_peers], np.float32)
     labels = {url: label for url, _, label in site.urls}
-    known = [row for row, sample in enumerate(site.samples) if sample.url in labels]
+    known = [
+        row
+        for row, sample in enumerate(site.samples)
+        if sample.url in labels and _is_sound(labels[sample.url], sample.in_site)
+    ]
     both = np.concatenate([hints, np.tensordot(pooling, hints, 1)], axis=2)[known]
     # Pages of one cluster and type repeat each other.
     kinds = [(pages[row].cluster, labels[site.samples[row].url]) for row in known]
@@ -109,6 +115,11 @@ def rows_of(site: SampledSite, sources: list[str], features: list[str]) -> Rows:
     )
 
 
+def _is_sound(label: str, page: PageInSite) -> bool:
+    """A mirror's spare copies of ordinary pages are labelled as utility too, which says nothing of how one looks."""
+    return label != "utility" or any(hint.content_type == label and hint.strength > 0 for hint in page.hints)
+
+
 def train(rows: list[Rows], sources: list[str], features: list[str]) -> SiteModel:
     hints = sparse.vstack([each.hints for each in rows]).tocoo()
     values, labels, importance = (
@@ -123,6 +134,9 @@ def train(rows: list[Rows], sources: list[str], features: list[str]) -> SiteMode
     truth, is_content = np.eye(count)[labels], ~IS_ROLE[labels, None]
     priors = np.tile([_prior(source) / 2 for source in sources], 2)
     item_priors = np.tile([ITEM_PRIORS.get(feature, 0) / 2 for feature in features], 2)
+    bias_priors = np.outer(
+        np.tile(np.array(features) == "bias", 2), [BIAS_PRIORS.get(name, 0) / 2 for name in TYPES]
+    )
     scale = np.tile([0.3 if source in ("page_model", "page_model_role") else 1 for source in sources], 2)[
         :, None
     ]
@@ -145,7 +159,12 @@ def train(rows: list[Rows], sources: list[str], features: list[str]) -> SiteMode
             spread * part.reshape(spread.shape)
             for spread, part in zip(spreads, np.split(flat, ends[:-1]), strict=True)
         ]
-        return [priors[:, None] + blocks[0], blocks[1], item_priors[:, None] + blocks[2], blocks[3]]
+        return [
+            priors[:, None] + blocks[0],
+            blocks[1],
+            item_priors[:, None] + blocks[2],
+            bias_priors + blocks[3],
+        ]
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
         shared, of_type, for_items, of_feature = unpack(flat)

@@ -75,7 +75,7 @@ class SiteModel:
     own: Weights
     of_peers: Weights
     sure_from: float
-    """The probability from which groups were right 99 times in 100, on sites left out of the training."""
+    """The probability from which groups were right about 99 times in 100, on sites left out of the training."""
 
     def probabilities(self, pages: Sequence[PageInSite]) -> list[dict[str, float]]:
         types = list(content_types())
@@ -139,9 +139,15 @@ def peers_of(pages: Sequence[PageInSite]) -> list[Peers]:
 
 
 def _kinship(page: PageInSite, other: PageInSite, likeness: float) -> float:
+    # A list often has the template of what it lists.
+    in_role = 1 - abs(page.features.get("list_share", 0) - other.features.get("list_share", 0))
     if page.cluster == other.cluster:
-        return likeness**3 + (IN_ONE_FOLDER if page.section else 0)
-    return likeness**3 * (IN_ONE_SECTION if page.section and page.section == other.section else ELSEWHERE)
+        return in_role**2 * (likeness**3 + (IN_ONE_FOLDER if page.section else 0))
+    return (
+        in_role**2
+        * likeness**3
+        * (IN_ONE_SECTION if page.section and page.section == other.section else ELSEWHERE)
+    )
 
 
 def _as_bits(pages: Sequence[PageInSite]) -> list[int]:

@@ -12,6 +12,7 @@ from crawler_factory.content.nesting import tag_starts
 from crawler_factory.content.page import Page
 
 MOST_TAGS = 15_000
+LONGEST_LABEL = 24
 MOST_CHARACTERS = 3_000_000
 _UNSEEN = ["script", "style", "svg", "template", "iframe", "option"]
 _CHROME = (
@@ -87,7 +88,15 @@ def _remove_chrome(root: LexborNode, chrome: Container[int]) -> None:
             box = box.parent
         boxes[box.mem_id] = box
     for box in boxes.values():
-        box.decompose()
+        if not _is_a_label(box):
+            box.decompose()
+
+
+def _is_a_label(box: LexborNode) -> bool:
+    """A lone word such as "Ingredients" stands amid the content, however many of the site's pages have it."""
+    if box.is_text_node:
+        return len(box.text_content or "") <= LONGEST_LABEL
+    return len(box.text(strip=True)) <= LONGEST_LABEL and not box.css_first("a, input")
 
 
 def bounded(page: Page) -> Page:

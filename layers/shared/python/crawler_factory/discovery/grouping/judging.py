@@ -23,7 +23,7 @@ MINORITY = 0.15
 MOST_OF_A_CLUSTER = 0.75
 FEW_PAGES = 40
 SURE_TO_ADD_NOTHING = 0.9
-OWN_TEXT = 100
+OWN_TEXT, OWN_TEXT_UNDER_OWN_TITLE = 100, 30
 """Characters that make a doubtful listing worth a place in the search."""
 DOUBT_OF_ONE_PAGE = 0.13
 """The model is too sure of a page that has no like. It is right about those that have several."""
@@ -157,7 +157,10 @@ def _may_add_something(sample: Sample, content_type: str) -> bool:
     ):
         return False
     is_a_list_or_a_form = sample.in_site.list_items or "inputs" in sample.in_site.features
-    return sample.in_site.own_text >= (OWN_TEXT if is_a_list_or_a_form else 1)
+    if not is_a_list_or_a_form:
+        return sample.in_site.own_text > 0
+    has_own_title = "shares_its_title" not in sample.in_site.features
+    return sample.in_site.own_text >= (OWN_TEXT_UNDER_OWN_TITLE if has_own_title else OWN_TEXT)
 
 
 def _strongest_hints(samples: list[Sample], content_type: str, model: SiteModel) -> str:
