@@ -21,6 +21,19 @@ MEANINGS = {
     "collection": ("listing",),
 }
 PAGES_PER_SECTION = 15
+SITES = {
+    "2i2c",
+    "communityovercode",
+    "curtismethod",
+    "fory",
+    "jekyll",
+    "maplibre",
+    "mediawiki",
+    "numpy",
+    "umami",
+    "wordpress",
+}
+"""The other sites are kept from the page model, so that the site model learns how far to trust it on new ones."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +49,8 @@ def read_examples(data: Path) -> Iterator[Example]:
     for archive in sorted(data.glob("pages/*.tar.xz")):
         yield from _single_pages(archive)
     for labels in sorted(data.glob("sites/*.json")):
-        yield from _site_pages(labels)
+        if labels.stem in SITES:
+            yield from _site_pages(labels)
 
 
 def _single_pages(archive: Path) -> Iterator[Example]:

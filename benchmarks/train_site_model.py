@@ -35,11 +35,14 @@ PRIORS = {
     "page_model_role": 0.6,
     "generated_index": 10.0,
     "clue_generator": 5.0,
-    "clue_byline": 2.5,
+    "plain_byline": 2.5,
+    "plain_body_class": 2.0,
+    "clue_json_ld": 4.0,
+    "clue_microdata": 3.0,
     "code": 1.5,
     **dict.fromkeys(["clue_stub", "clue_cms_type", "clue_body_class"], 6.0),
-    **dict.fromkeys(["list_share", "only_a_list"], 4.0),
-    **dict.fromkeys(["amounts", "password", "later_page", "clue_json_ld", "page_model_is_sure"], 2.0),
+    **dict.fromkeys(["list_share", "only_a_list", "later_page"], 3.0),
+    **dict.fromkeys(["amounts", "password", "page_model_is_sure"], 2.0),
     **dict.fromkeys(
         [
             "nearest_folder",
@@ -58,6 +61,17 @@ ITEM_PRIORS = {"template_size": 1.5}
 """Many pages of one template are seldom plain pages."""
 BIAS_PRIORS = {"legal": -1.5, "utility": -1.0}
 """Such pages say what they are, so prose that says nothing is not one."""
+LIST_FEATURES = {
+    "list_share",
+    "list_items",
+    "linked_headings",
+    "excerpts",
+    "articles",
+    "links_into_one_folder",
+    "links_below",
+    "has_no_own_text",
+    "shares_its_title",
+}
 OTHER_PRIOR, CLUE_PRIOR = 0.7, 0.2
 # How far each kind of weight may move from its prior: the deviation of a Gaussian.
 SOURCE_SPREAD, SOURCE_BY_TYPE_SPREAD = 0.4, 0.2
@@ -117,7 +131,10 @@ def rows_of(site: SampledSite, sources: list[str], features: list[str]) -> Rows:
 
 def _is_sound(label: str, page: PageInSite) -> bool:
     """A mirror's spare copies of ordinary pages are labelled as utility too, which says nothing of how one looks."""
-    return label != "utility" or any(hint.content_type == label and hint.strength > 0 for hint in page.hints)
+    signs = ("page_model_role", "password", "own_name", "clue_stub", "clue_body_class")
+    return label != "utility" or any(
+        hint.content_type == label and hint.source in signs and hint.strength > 0 for hint in page.hints
+    )
 
 
 def train(rows: list[Rows], sources: list[str], features: list[str]) -> SiteModel:
@@ -154,6 +171,12 @@ def train(rows: list[Rows], sources: list[str], features: list[str]) -> SiteMode
     ]
     ends = np.cumsum([spread.size for spread in spreads])
 
+    # What marks a list may never count against one, however the few sites at hand happen to fall.
+    marks_a_list = np.outer(
+        np.tile([name in LIST_FEATURES for name in features], 2), np.array(TYPES) == "listing"
+    )
+    lowest = np.concatenate([np.full(ends[-2], -np.inf), np.where(marks_a_list, 0, -np.inf).ravel()])
+
     def unpack(flat: np.ndarray) -> list[np.ndarray]:
         blocks = [
             spread * part.reshape(spread.shape)
@@ -184,7 +207,14 @@ def train(rows: list[Rows], sources: list[str], features: list[str]) -> SiteMode
         )
         return flat @ flat / 2 - importance @ (log_p * truth).sum(axis=1), flat + gradient
 
-    fitted = optimize.minimize(loss, np.zeros(ends[-1]), jac=True, method="L-BFGS-B", options={"maxiter": 80})
+    fitted = optimize.minimize(
+        loss,
+        np.zeros(ends[-1]),
+        jac=True,
+        bounds=optimize.Bounds(lowest, np.inf),
+        method="L-BFGS-B",
+        options={"maxiter": 80},
+    )
     halves = zip(*(np.split(block, 2) for block in unpack(fitted.x)), strict=True)
     own, of_peers = (
         Weights(
@@ -203,7 +233,7 @@ def _column(names: list[str], weights: np.ndarray) -> dict[str, float]:
 
 
 def _prior(source: str) -> float:
-    return PRIORS.get(source, CLUE_PRIOR if source.startswith("clue_") else OTHER_PRIOR)
+    return PRIORS.get(source, CLUE_PRIOR if source.startswith(("clue_", "plain_")) else OTHER_PRIOR)
 
 
 def _table(names: list[str], weights: np.ndarray) -> dict[str, dict[str, float]]:

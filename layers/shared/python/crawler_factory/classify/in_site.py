@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from crawler_factory.classify.clues import LISTING, UTILITY
+from crawler_factory.classify.clues import ARTICLE, LISTING, MARKETING, UTILITY, Kind
 from crawler_factory.classify.evidence import Evidence, gather
 from crawler_factory.classify.features import Features
 from crawler_factory.classify.layers import cast_votes
@@ -30,6 +30,8 @@ class PageInSite(Model):
     hints: list[Hint]
     features: Features
     template: frozenset[str]
+    declared: frozenset[str]
+    """The types that its structured data gives it."""
     cluster: int
     section: str
     """Its top folder, or nothing for a page at the top."""
@@ -60,6 +62,9 @@ def read_in_site(
         hints=[hint._replace(strength=round(hint.strength, 3)) for hint in hints],
         features={name: round(value, 3) for name, value in features.items() if value} | {"bias": 1},
         template=_template_of(page, content),
+        declared=frozenset(
+            clue.content_type for clue in evidence.clues if clue.kind in (Kind.JSON_LD, Kind.MICRODATA)
+        ),
         cluster=cluster,
         section=section,
         own_text=shares.own,
@@ -94,7 +99,9 @@ def _page_hints(evidence: Evidence, reading: Reading) -> Iterator[Hint]:
         if probability > 0.5:
             yield Hint("page_model_is_sure", content_type, (2 * probability - 1) ** 2, "")
     for clue in {(clue.kind, clue.content_type): clue for clue in evidence.clues}.values():
-        yield Hint(f"clue_{clue.kind}", clue.content_type, 1, clue.because)
+        # A CMS files anything as a post or a page, so that says far less than its word for a recipe or a job.
+        source = "plain" if clue.content_type in (ARTICLE, MARKETING) else "clue"
+        yield Hint(f"{source}_{clue.kind}", clue.content_type, 1, clue.because)
 
 
 def _generated_index(page: Page, content: Content) -> Iterator[Hint]:

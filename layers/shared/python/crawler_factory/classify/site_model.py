@@ -30,6 +30,7 @@ IN_ONE_SECTION, ELSEWHERE = 0.3, 0.1
 IN_ONE_FOLDER = 0.15
 """How much a page of the same folder counts, whatever its template."""
 
+DECLARED_OTHERWISE = 0.3
 ROLES = (LISTING, UTILITY)
 NOT_ITEMS = frozenset({*ROLES, MARKETING})
 
@@ -141,6 +142,8 @@ def peers_of(pages: Sequence[PageInSite]) -> list[Peers]:
 def _kinship(page: PageInSite, other: PageInSite, likeness: float) -> float:
     # A list often has the template of what it lists.
     in_role = 1 - abs(page.features.get("list_share", 0) - other.features.get("list_share", 0))
+    if page.declared != other.declared:
+        in_role *= DECLARED_OTHERWISE
     if page.cluster == other.cluster:
         return in_role**2 * (likeness**3 + (IN_ONE_FOLDER if page.section else 0))
     return (

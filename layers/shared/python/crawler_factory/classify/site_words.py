@@ -102,7 +102,8 @@ def _wording_hints(page: Page, content: Content) -> Iterator[Hint]:
 
 def _matches(source: str, words: WordList, texts: list[str], because: str) -> Iterator[Hint]:
     """A source that names several types divides its strength among them."""
-    found = [each for text in texts if (each := lexicon(words).find(text))]
+    find = lexicon(words).find
+    found = [each for text in texts if (each := find(text))]
     strengths: dict[str, float] = {}
     quoted: dict[str, str] = {}
     for of_text in found:
@@ -114,13 +115,10 @@ def _matches(source: str, words: WordList, texts: list[str], because: str) -> It
 
 
 def _slug(url: str) -> str:
-    return (
-        _CAMEL_CASE.sub(
-            " ", unquote(without_index_file(url).partition("?")[0]).split("/", 3)[-1].rpartition("/")[2]
-        )
-        if url.count("/") > 2
-        else ""
-    )
+    """The last part of its path, as words."""
+    address = without_index_file(url).partition("?")[0]
+    name = address.removeprefix(origin_of(address)).rpartition("/")[2]
+    return _CAMEL_CASE.sub(" ", unquote(name))
 
 
 def _is_a_name(text: str) -> bool:

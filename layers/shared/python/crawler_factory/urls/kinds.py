@@ -23,7 +23,7 @@ _ASSET = re.compile(rf"\.(?:{ASSET_ENDINGS})$", re.IGNORECASE)
 _INDEX_FILE = re.compile(r"/default\.(?:htm|aspx?)$|(?:/index)?\.(?:html?|php|aspx?)$|/$", re.IGNORECASE)
 _NUMBER = re.compile(r"%[0-9A-F]{2}|(\b[0-9a-f]{8}[0-9a-f-]*\b|\d+)")
 _PAGE_NUMBER = re.compile(
-    r"(?:/(?:page|seite|pagina)[/-]?|[?&](?:page|paged|pg|start|offset)=)(\d+)/?(?=$|[?&.])"
+    r"(?:/(?:page|seite|pagina)[/-]?|[?&](?:page|paged|pg|start|offset)=)(\d+)(?:/index)?/?(?=$|[?&.])"
 )
 
 

@@ -168,7 +168,9 @@ def _strongest_hints(samples: list[Sample], content_type: str, model: SiteModel)
     weights: dict[str, float] = defaultdict(float)
     for sample in samples:
         for hint in sample.in_site.hints:
-            if hint.content_type == content_type and not hint.source.startswith(("clue_", "page_model")):
+            if hint.content_type == content_type and not hint.source.startswith(
+                ("clue_", "plain_", "page_model")
+            ):
                 weight = sum(
                     each.of_source(hint.source, content_type) for each in (model.own, model.of_peers)
                 )
