@@ -33,7 +33,7 @@ SITES = {
     "umami",
     "wordpress",
 }
-"""The other sites are kept from the page model, so that the site model learns how far to trust it on new ones."""
+"""The page model never sees the others, so that the site model learns how far to trust it on new sites."""
 
 
 @dataclass(frozen=True)

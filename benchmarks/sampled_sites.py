@@ -45,7 +45,7 @@ class _UpToTheModel(Unattended):
 
 
 def sampled_site(labels: Path, work: Path) -> SampledSite:
-    """Delete `work`/NAME.pickle to have the samples read again, and `work`/NAME to have the site walked again."""
+    """Delete `work`/NAME.pickle to read the samples again, and `work`/NAME to walk the site again."""
     cache = work / f"{labels.stem}.pickle"
     if not cache.exists():
         cache.write_bytes(pickle.dumps(_sample(labels, work / labels.stem)))

@@ -85,7 +85,7 @@ def kills(site: Site) -> None:
     site.latency, table = 0.03, local_ports(Settings.from_environment()).table
     first = discover(site)
     command: tuple[object, ...] = ("discover", site.origin, "--rate", 1000)
-    for stage in ("probe", "sitemaps", "survey", "merge", "classify", "learn"):
+    for stage in ("probe", "sitemaps", "survey", "merge", "sample", "read", "learn"):
         seen: list[float] = []
 
         def is_well_into(stage: str = stage, seen: list[float] = seen) -> bool:

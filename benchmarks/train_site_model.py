@@ -130,7 +130,7 @@ def rows_of(site: SampledSite, sources: list[str], features: list[str]) -> Rows:
 
 
 def _is_sound(label: str, page: PageInSite) -> bool:
-    """A mirror's spare copies of ordinary pages are labelled as utility too, which says nothing of how one looks."""
+    """A mirror's spare copies of ordinary pages are labelled as utility too, and would mislead."""
     signs = ("page_model_role", "password", "own_name", "clue_stub", "clue_body_class")
     return label != "utility" or any(
         hint.content_type == label and hint.source in signs and hint.strength > 0 for hint in page.hints

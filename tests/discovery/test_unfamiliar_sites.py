@@ -18,7 +18,8 @@ MENU = "".join(f'<div><a href="/x{number}">{words_for(str(number), 2)}</a></div>
 
 def framed(title, main, lang="pl"):
     """A long menu in plain boxes, which no tag marks as one."""
-    return f'<!doctype html><html lang="{lang}"><title>{title} | Dom</title><body><div>{MENU}</div><div class="tresc"><h1>{title}</h1>{main}</div>'
+    head = f'<!doctype html><html lang="{lang}"><title>{title} | Dom</title>'
+    return f'{head}<body><div>{MENU}</div><div class="tresc"><h1>{title}</h1>{main}</div>'
 
 
 def post(path, lang="pl", text=None, more=""):
@@ -75,7 +76,8 @@ def test_short_pages_under_a_long_menu_are_typed_by_what_the_site_calls_them(cli
     people = {
         f"/b/{name}": framed(
             f"Ola {name.title()}",
-            f'<img src="/{name}.jpg" alt="Ola {name}"><p>Ola {words_for(name + "b", 15)}</p><a href="mailto:{name}@example.com">@</a>',
+            f'<img src="/{name}.jpg" alt="Ola {name}"><p>Ola {words_for(name + "b", 15)}</p>'
+            f'<a href="mailto:{name}@example.com">@</a>',
         )
         for name in NAMES
     }
@@ -116,7 +118,8 @@ def test_kinds_of_page_are_told_apart_by_the_query(cli, serve):
         declared = json.dumps({"@type": "Product", "name": path, "offers": {"@type": "Offer", "price": "9"}})
         return framed(
             words_for(path, 2),
-            f'<script type="application/ld+json">{declared}</script><p>9 zł</p><button>Kup</button><p>{words_for(path)}</p>',
+            f'<script type="application/ld+json">{declared}</script>'
+            f"<p>9 zł</p><button>Kup</button><p>{words_for(path)}</p>",
         )
 
     pages = {
@@ -149,7 +152,8 @@ def test_a_crawl_leaves_out_missing_pages_other_spellings_and_untranslated_copie
 def test_text_that_a_script_puts_into_the_servers_frame_is_read(cli, serve):
     def frame(path):
         text = json.dumps(f"<h1>{path}</h1><p>Filled in. {words_for(path)}</p>")
-        return f"<!doctype html><title>{path}</title><p>{words_for('notice', 80)}</p><main>Loading</main><script>document.querySelector('main').innerHTML = {text}</script>"
+        script = f"<script>document.querySelector('main').innerHTML = {text}</script>"
+        return f"<!doctype html><title>{path}</title><p>{words_for('notice', 80)}</p><main>Loading</main>{script}"
 
     site = serve(site_of({f"/blog/{name}": frame(name) for name in NAMES[:3]}))
     records = cli.lines("crawl", cli.discover(site)["session"])

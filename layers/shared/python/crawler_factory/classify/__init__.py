@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from .features import Features
     from .in_site import PageInSite, read_in_site
     from .language_model import LanguageModel, ModelError, configured_model
-    from .page_signs import scaled
+    from .layout import scaled
     from .pages import classify_pages, read_page
     from .site_model import SiteModel, trained_site_model
     from .site_profile import PageSummary, SiteProfile

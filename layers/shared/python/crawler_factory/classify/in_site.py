@@ -9,8 +9,9 @@ from crawler_factory.classify.clues import ARTICLE, LISTING, MARKETING, UTILITY,
 from crawler_factory.classify.evidence import Evidence, gather
 from crawler_factory.classify.features import Features
 from crawler_factory.classify.layers import cast_votes
+from crawler_factory.classify.layout import TextShares, layout_features, scaled
 from crawler_factory.classify.model import trained_model
-from crawler_factory.classify.page_signs import TextShares, layout_features, scaled, sign_hints
+from crawler_factory.classify.page_signs import sign_hints
 from crawler_factory.classify.site_profile import SiteProfile, title_candidates
 from crawler_factory.classify.site_words import Hint, word_hints
 from crawler_factory.classify.voting import Reading

@@ -1,7 +1,8 @@
 """The site model: weighs what a page shows, what its site says of it, and the pages that share its template.
 
-It is a multinomial logistic regression. A source of hints has one weight for all content types, so that it also
-works for a type with few labelled sites, or for a user's own. benchmarks/train_site_model.py writes the file.
+It is a multinomial logistic regression. A source of hints has one weight for all content types, so
+that it also works for a type with few labelled sites, or for a user's own.
+benchmarks/train_site_model.py writes the file.
 """
 
 import json
@@ -17,8 +18,8 @@ from typing import NamedTuple
 from crawler_factory.classify.clues import LISTING, MARKETING, UTILITY
 from crawler_factory.classify.features import Features
 from crawler_factory.classify.in_site import PageInSite
+from crawler_factory.classify.layout import scaled
 from crawler_factory.classify.model import softmax
-from crawler_factory.classify.page_signs import scaled
 from crawler_factory.content import content_types
 from crawler_factory.core.verdict import GREEN_FROM, YELLOW_FROM
 
@@ -76,7 +77,7 @@ class SiteModel:
     own: Weights
     of_peers: Weights
     sure_from: float
-    """The probability from which groups were right about 99 times in 100, on sites left out of the training."""
+    """The probability from which groups were right about 99 times in 100, on unseen sites."""
 
     def probabilities(self, pages: Sequence[PageInSite]) -> list[dict[str, float]]:
         types = list(content_types())

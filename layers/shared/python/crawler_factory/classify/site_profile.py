@@ -1,4 +1,4 @@
-"""What a site repeats around its pages, and what it calls them. It is worked out before any page is judged."""
+"""What a site repeats around its pages, and what it calls them. This comes before judging any page."""
 
 import re
 from collections import Counter, defaultdict
@@ -43,7 +43,7 @@ class PageSummary(Model):
     titles: frozenset[int]
     runs: frozenset[int]
     sidebar_runs: frozenset[int]
-    """Links, long texts and login boxes. If a cluster repeats these they are its sidebar, and not its labels."""
+    """Links, long texts and login boxes. If a cluster repeats these they are its sidebar."""
     links: list[Link]
     """Only those to other samples and their folders."""
 
@@ -160,7 +160,7 @@ def _sidebars_of(pages: Sequence[PageSummary]) -> dict[int, frozenset[int]]:
 
 
 def _chrome_of(pages: list[PageSummary]) -> frozenset[int]:
-    """Each cluster has about one say, so that the labels of the commonest template are not taken for chrome."""
+    """Each cluster has about one say, so that the commonest template's labels are not taken for chrome."""
     sizes = Counter(page.cluster for page in pages)
     if len(pages) < LEAST_PAGES or len(sizes) < 2:
         return frozenset()

@@ -1,4 +1,4 @@
-"""Finds the pages that add nothing: another spelling of an address, an untranslated page, a "not found" page."""
+"""Finds the pages that add nothing: other spellings, untranslated copies and "not found" pages."""
 
 import re
 import threading
@@ -77,7 +77,7 @@ class Copies:
         return _without_addresses(extract(other.page)) == _without_addresses(records)
 
     def _is_not_found(self, seen: Visit, records: Records) -> bool:
-        """Some sites answer 200 for any address. A missing page is then like one that we make up beside it."""
+        """Some sites answer 200 for any address. A missing page is then like one that we make up."""
         url = seen.result.url
         if sum(len(str(record.get("content") or "")) for record in records) > LONGEST_NOTICE:
             return False

@@ -34,7 +34,7 @@ class Draw(NamedTuple):
     urls: list[str]
     """The page to read, then others to try if it is dead."""
     is_fair: bool
-    """False if it was taken because it was at hand or in a menu, and so says nothing of how common its kind is."""
+    """False if it was at hand or in a menu, and so says nothing of how common its kind is."""
 
 
 class SamplePlan(Model):
@@ -107,7 +107,7 @@ def _plan(job: Job) -> SamplePlan:
 
 
 def _complete(cluster: Cluster, tree: PathTree, inventory: Inventory, menu: list[str]) -> list[str]:
-    """Adds what the census's sample lacks: all of a small site's URLs, or else the menu's. Returns the menu's."""
+    """Adds to the census's sample all of a small site's URLs, or else the menu's. Returns the menu's."""
 
     def own(urls: list[str]) -> list[str]:
         inside = [url for url in without_documents(urls) if url.startswith(tree.area.root)]
