@@ -6,6 +6,7 @@ from itertools import count
 import pytest
 
 from crawler_factory.classify.lexicon import lexicon
+from crawler_factory.content import Page, has_an_empty_frame
 from crawler_factory.discovery.walk import budget
 from crawler_factory.runtime.local.runner import Unattended, run
 from crawler_factory.services.summary import latest_summary
@@ -153,11 +154,18 @@ def test_text_that_a_script_puts_into_the_servers_frame_is_read(cli, serve):
     def frame(path):
         text = json.dumps(f"<h1>{path}</h1><p>Filled in. {words_for(path)}</p>")
         script = f"<script>document.querySelector('main').innerHTML = {text}</script>"
-        return f"<!doctype html><title>{path}</title><p>{words_for('notice', 80)}</p><main>Loading</main>{script}"
+        notice = words_for("notice", 80)
+        return f"<!doctype html><title>{path}</title><p>{notice}</p><main>Loading</main>{script}"
 
     site = serve(site_of({f"/blog/{name}": frame(name) for name in NAMES[:3]}))
     records = cli.lines("crawl", cli.discover(site)["session"])
     assert sum("Filled in" in record["content"] for record in records) == 3
+
+
+def test_a_cmss_empty_page_is_not_taken_for_a_frame():
+    empty = f'<meta name="generator" content="WordPress 6.4"><p>{words_for("footer")}</p><main></main><script></script>'
+    assert not has_an_empty_frame(Page("https://example.com/a", empty))
+    assert has_an_empty_frame(Page("https://example.com/a", empty.replace("<main>", "<main>Loading")))
 
 
 def test_hash_routes_are_a_gap(cli, serve):

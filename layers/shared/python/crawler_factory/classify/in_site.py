@@ -45,10 +45,10 @@ def read_in_site(
     page: Page, profile: SiteProfile, *, sitemap: str | None, cluster: int, section: str, place: Features
 ) -> tuple[PageInSite, Content]:
     """`page` is `bounded`. `place` describes where its cluster is in the path tree."""
-    content, shares = _content_of(page, profile, cluster)
+    own_title = profile.own_title(page)
+    content, shares = _content_of(page, profile, cluster, has_own_title=own_title is not None)
     evidence = gather(page, sitemap, content)
     reading = cast_votes(evidence, trained_model())
-    own_title = profile.own_title(page)
     title = own_title or next(iter(title_candidates(page)), "")
     hints = [
         *_page_hints(evidence, reading),
@@ -74,11 +74,15 @@ def read_in_site(
     return read, content
 
 
-def _content_of(page: Page, profile: SiteProfile, cluster: int) -> tuple[Content, TextShares]:
+def _content_of(
+    page: Page, profile: SiteProfile, cluster: int, *, has_own_title: bool
+) -> tuple[Content, TextShares]:
     chrome, sidebar = profile.chrome_of(page), profile.sidebars.get(cluster, frozenset())
     content = Content.of(page, chrome | sidebar)
     shares = TextShares.of(content, profile.repeated, origin_of(page.url))
-    if shares.own < LEAST_OWN_TEXT and not sidebar <= chrome:  # Then what its like repeat is its content.
+    if (
+        shares.own < (1 if has_own_title else LEAST_OWN_TEXT) and not sidebar <= chrome
+    ):  # Then what its like repeat is its content.
         content = Content.of(page, chrome)
         shares = TextShares.of(content, profile.repeated, origin_of(page.url))
     return content, shares

@@ -79,7 +79,11 @@ def has_an_empty_frame(page: Page) -> bool:
     ):
         return False
     places = page.tree.css(f"main, article, #content, #main, {APP_MOUNTS}")[:10]
-    return bool(places) and all(_is_empty(place) for place in places)
+    if not places or not all(_is_empty(place) for place in places):
+        return False
+    # A CMS writes its pages on the server, so its empty page is most likely just that.
+    awaits_a_script = any(place.text(strip=True) for place in places) or page.tree.css_first(APP_MOUNTS)
+    return bool(awaits_a_script) or generator_of(page) is None
 
 
 def _is_empty(place: LexborNode) -> bool:

@@ -55,7 +55,7 @@ class Fetcher:
         self.credentials = credentials
         self.ladder = Ladder(store, session)
         self.renders = not (session.options.job == "map" and session.options.sitemaps_only)
-        self._store = store
+        self.store = store
         self._copies = copies
         self._guard = guard
         self._limiter = limiter
@@ -129,7 +129,7 @@ class Fetcher:
                     if response.location is None:
                         response.redirected_from = trail
                         if ask.wanted == "page":
-                            response = replace(response, chunks=noting_reservation(response, self._store))
+                            response = replace(response, chunks=noting_reservation(response, self.store))
                         yield self.credentials.hidden_in_response(response)
                         return
             except FetchError as error:

@@ -33,6 +33,9 @@ from crawler_factory.fetching.robots import AGENT
 from crawler_factory.storage import SessionStore
 
 PAGE_ATTEMPTS = 2
+MOST_IN_VAIN = 2
+"""Empty frames that are rendered on a site where none has filled. Each costs dozens of requests."""
+_FILLED, _STAYED_EMPTY = "frames-filled", "frames-stayed-empty"
 _LOOKS_LIKE_HTML = re.compile(rb"<(?:!doctype html|html|head|body|title|h1|p|div|a)[\s>]", re.IGNORECASE)
 
 
@@ -110,13 +113,18 @@ def _as_a_reader_sees_it(fetcher: Fetcher, response: Response, body: bytes, resu
 
 def _filled_in(fetcher: Fetcher, response: Response, body: bytes, result: WebPage) -> Page | None:
     """None if scripts put nothing into the frame. The page may then simply be empty."""
+    if fetcher.store.count(_STAYED_EMPTY) >= MOST_IN_VAIN and not fetcher.store.count(_FILLED):
+        return None
     try:
         rendered = _rendered(fetcher, response, body)
     except FetchError as error:
         result.client_rendered, result.unrendered = True, error.reason
         return None
     if has_an_empty_frame(rendered):
+        fetcher.store.count(_STAYED_EMPTY, 1)
         return None
+    if not fetcher.store.count(_FILLED):
+        fetcher.store.count(_FILLED, 1)
     result.client_rendered, result.content_type = True, rendered.content_type
     return rendered
 
