@@ -163,7 +163,7 @@ def test_text_that_a_script_puts_into_the_servers_frame_is_read(cli, serve):
 
 
 def test_a_cmss_empty_page_is_not_taken_for_a_frame():
-    empty = f'<meta name="generator" content="WordPress 6.4"><p>{words_for("footer")}</p><main></main><script></script>'
+    empty = '<meta name="generator" content="WordPress 6.4"><p>Footer</p><main></main><script></script>'
     assert not has_an_empty_frame(Page("https://example.com/a", empty))
     assert has_an_empty_frame(Page("https://example.com/a", empty.replace("<main>", "<main>Loading")))
 
