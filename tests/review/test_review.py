@@ -118,16 +118,24 @@ def test_an_amber_category_waits_for_a_decision(cli, serve):
     assert not preview(edit.job).blocked
 
 
+def in_language(html, folder):
+    return html.replace('lang="en"', f'lang="{folder[1:] or "en"}"')
+
+
 def test_languages_and_versions(cli, serve):
     files = shop()
     pages = {
-        lang + path: html
+        lang + path: in_language(html, lang)
         for path, html in files.items()
         if path.startswith("/shop/")
         for lang in ("", "/fr", "/de")
     }
     for path in (path for path in files if path.startswith("/docs/")):
-        pages |= {f"{lang}/docs/{v}{path[5:]}": files[path] for lang in ("", "/fr") for v in ("v1", "v2")}
+        pages |= {
+            f"{lang}/docs/{v}{path[5:]}": in_language(files[path], lang)
+            for lang in ("", "/fr")
+            for v in ("v1", "v2")
+        }
     edit = Reviewing(cli, serve(pages | {"/sitemap.xml": urlset(*pages)}))
     paths = ("/shop/a", "/fr/shop/a", "/de/shop/a", "/docs/v1/a", "/docs/v2/a", "/fr/docs/v2/a")
     edit("choose", languages=["default", "fr"], versions=["v2"])

@@ -34,6 +34,8 @@ def read_samples(job: Job, task: int, _deadline: Deadline) -> bool:
             continue
         cluster, page = plan.clusters[tried.cluster], bounded(visit.page)
         origin, path = plan.trees[cluster.tree].area.origin, plan.trees[cluster.tree].path_of(tried.url)
+        if "?" in "".join(cluster.steps[-1:]):  # The query names a section, as a folder would.
+            path = (*path[:-1], cluster.steps[-1], path[-1])
         in_site, content = read_in_site(
             page,
             profile,
