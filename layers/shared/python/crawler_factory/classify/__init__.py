@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from .layout import scaled
     from .pages import classify_pages, read_page
     from .site_model import SiteModel, trained_site_model
-    from .site_profile import PageSummary, SiteProfile
+    from .site_profile import PageSummary, SiteProfile, Watched
     from .site_type import SiteSigns, judge_site
     from .site_words import folders_of
     from .voting import Reading, aggregate, judge
@@ -28,6 +28,7 @@ __all__ = [
     "SiteModel",
     "SiteProfile",
     "SiteSigns",
+    "Watched",
     "aggregate",
     "classify_pages",
     "configured_model",

@@ -53,7 +53,7 @@ def read_in_site(
     hints = [
         *_page_hints(evidence, reading),
         *_generated_index(page, content),
-        *word_hints(page, title, content, profile, sitemap),
+        *word_hints(page, title, content, profile, sitemap, cluster),
         *sign_hints(page, title, content, shares),
     ]
     features = place | layout_features(content, shares) | _link_features(page, content, profile, evidence)

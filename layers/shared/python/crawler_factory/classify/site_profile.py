@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 from crawler_factory.content import Page, base_of, run_hash, text_nodes, text_of
@@ -20,6 +20,7 @@ LONG_TEXT = 80
 LONGEST_LABEL = 60
 LINKS_IN_A_LIST = 3
 MOST_LINKS = 1500
+MOST_LINKS_INTO_A_CLUSTER = 12
 MOST_LISTS = 4
 _TITLE_PARTS = re.compile(r" [-–—|·•»:]+ |[|｜]")
 
@@ -30,6 +31,15 @@ class Link(NamedTuple):
     label_hash: int
     under: str
     """The heading before it."""
+
+
+class Watched(NamedTuple):
+    """The links that are worth keeping."""
+
+    addresses: Container[str]
+    """The samples and their folders."""
+    cluster_of: Mapping[str, int]
+    """Every known page of the clusters in folders, so that a list counts whichever pages were drawn."""
 
 
 class PageSummary(Model):
@@ -46,13 +56,16 @@ class PageSummary(Model):
     """Links, long texts and login boxes. If a cluster repeats these they are its sidebar."""
     links: list[Link]
     """Only those to other samples and their folders."""
+    links_into: dict[int, list[Link]] = {}
+    """By cluster, the first few links to any of its pages."""
 
     @classmethod
-    def of(cls, page: Page, cluster: int, watched: Container[str], *, is_home: bool) -> "PageSummary":
+    def of(cls, page: Page, cluster: int, watched: Watched, *, is_home: bool) -> "PageSummary":
         tree = page.parse()
         tree.strip_tags(["script", "style", "svg", "template"])
         base, address = base_of(page), without_index_file(page.url)
         links: dict[tuple[str, str], Link] = {}
+        links_into: dict[int, dict[str, Link]] = defaultdict(dict)
         under = ""
         for node in tree.css("a[href], h1, h2, h3")[:MOST_LINKS]:
             if node.tag != "a":
@@ -60,11 +73,15 @@ class PageSummary(Model):
                     under = text_of(node)[:LONGEST_LABEL]
                 continue
             target = without_index_file(normalise(node.attrs.get("href") or "", base) or "")
-            if target in watched and target != address and (label := text_of(node)):
+            into = watched.cluster_of.get(target, cluster)
+            is_an_item = into != cluster and len(links_into[into]) < MOST_LINKS_INTO_A_CLUSTER
+            if (is_an_item or target in watched.addresses) and target != address and (label := text_of(node)):
                 first_run = next(text_nodes(node), (node, label))[1]
-                links.setdefault(
-                    (target, label), Link(target, label[:LONGEST_LABEL], run_hash(first_run), under)
-                )
+                link = Link(target, label[:LONGEST_LABEL], run_hash(first_run), under)
+                if is_an_item:
+                    links_into[into].setdefault(target, link)
+                if target in watched.addresses:
+                    links.setdefault((target, label), link)
         headings = [text_of(node) for node in tree.css("h1")[-1:] + tree.css("title")[:1]]
         texts = list(text_nodes(tree.body)) if tree.body else []
         boxes = tree.css("a[href], form:has(input[type=password])")[:MOST_LINKS]
@@ -80,6 +97,7 @@ class PageSummary(Model):
             titles=frozenset(map(run_hash, title_candidates(page))),
             sidebar_runs=frozenset(map(run_hash, beside)),
             links=list(links.values()),
+            links_into={into: list(found.values()) for into, found in links_into.items()},
         )
 
 
@@ -106,6 +124,8 @@ class SiteProfile(Model):
     shared_titles: frozenset[int] = frozenset()
     """Headings that name the site or a section, since several pages have them."""
     mentions: dict[str, Mentions] = {}
+    cluster_mentions: dict[int, Mentions] = {}
+    """The lists that hold some of a cluster's pages. They speak for the others, too."""
 
     @classmethod
     def of(cls, pages: Sequence[PageSummary]) -> "SiteProfile":
@@ -122,6 +142,7 @@ class SiteProfile(Model):
         profile.shared_titles = frozenset(title for title, count in titles.items() if count >= LEAST_PAGES)
         profile.sidebars = _sidebars_of(pages)
         profile.mentions = _mentions(pages, profile.chrome)
+        profile.cluster_mentions = _cluster_mentions(pages, profile.chrome)
         return profile
 
     def chrome_of(self, page: Page) -> frozenset[int]:
@@ -135,6 +156,10 @@ class SiteProfile(Model):
 
     def about(self, url: str) -> Mentions:
         return self.mentions.get(without_index_file(url)) or Mentions()
+
+    def lists_with(self, url: str, cluster: int) -> Mentions:
+        own = self.about(url)
+        return own if own.lists else self.cluster_mentions.get(cluster, own)
 
 
 def language_of(page: Page) -> str:
@@ -193,8 +218,7 @@ def _mentions(pages: Sequence[PageSummary], chrome: dict[str, frozenset[int]]) -
     mentions: dict[str, Mentions] = defaultdict(Mentions)
     cluster_of = {page.address: page.cluster for page in pages}
     menu_labels: dict[str, Counter[str]] = defaultdict(Counter)
-    # The shortest addresses first: a section's front page names it better than its tags and later pages do.
-    for page in sorted(pages, key=lambda page: (page.is_home, len(page.address))):
+    for page in _front_pages_first(pages):
         mentions[page.address].heading = page.heading
         in_content = {}
         for link in page.links:
@@ -214,3 +238,19 @@ def _mentions(pages: Sequence[PageSummary], chrome: dict[str, frozenset[int]]) -
         if count >= LEAST_PAGES:  # Fewer may be a "next" link, or the switch to a translation.
             mentions[target].menu_label = label
     return dict(mentions)
+
+
+def _cluster_mentions(pages: Sequence[PageSummary], chrome: dict[str, frozenset[int]]) -> dict[int, Mentions]:
+    mentions: dict[int, Mentions] = defaultdict(Mentions)
+    for page in _front_pages_first(pages):
+        for cluster, links in page.links_into.items():
+            items = [link for link in links if link.label_hash not in chrome[page.language]]
+            if len(items) >= LINKS_IN_A_LIST and len(mentions[cluster].lists) < MOST_LISTS:
+                mentions[cluster].lists.append(page.address)
+                mentions[cluster].list_headings.append(items[0].under)
+    return dict(mentions)
+
+
+def _front_pages_first(pages: Sequence[PageSummary]) -> list[PageSummary]:
+    """A section's front page names it better than its tags and later pages do, and has a shorter address."""
+    return sorted(pages, key=lambda page: (page.is_home, len(page.address)))

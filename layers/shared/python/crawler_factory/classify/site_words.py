@@ -33,10 +33,9 @@ class Hint(NamedTuple):
 
 
 def word_hints(
-    page: Page, title: str, content: Content, profile: SiteProfile, sitemap: str | None
+    page: Page, title: str, content: Content, profile: SiteProfile, sitemap: str | None, cluster: int
 ) -> Iterator[Hint]:
-    folders = folders_of(page.url)
-    yield from _section_hints(page, profile, folders, sitemap)
+    yield from _section_hints(page, profile, sitemap, cluster)
     yield from _own_name_hints(page, title, profile)
     yield from _wording_hints(page, content)
 
@@ -48,10 +47,8 @@ def folders_of(url: str) -> list[str]:
     return [origin + "/" + "/".join(segments[:depth]) for depth in range(1, len(segments))]
 
 
-def _section_hints(
-    page: Page, profile: SiteProfile, folders: list[str], sitemap: str | None
-) -> Iterator[Hint]:
-    about = profile.about(page.url)
+def _section_hints(page: Page, profile: SiteProfile, sitemap: str | None, cluster: int) -> Iterator[Hint]:
+    about, folders = profile.lists_with(page.url, cluster), folders_of(page.url)
     names = [_slug(folder) for folder in folders]
     # /index.php?view=event&id=7 names its section in the query.
     names += re.findall(r"=([A-Za-z_-]+)(?=&|$)", page.url.partition("?")[2])

@@ -4,7 +4,7 @@ import heapq
 from collections import Counter
 from typing import NamedTuple
 
-from crawler_factory.classify import folders_of
+from crawler_factory.classify import Watched, folders_of
 from crawler_factory.core.model import Model
 from crawler_factory.core.shard import digest
 from crawler_factory.discovery.inventory.census import Cluster, shuffled
@@ -45,10 +45,17 @@ class SamplePlan(Model):
     """Whether the site's Crawl-delay left time for fewer samples than it would have had."""
 
     @property
-    def watched(self) -> set[str]:
-        """The addresses whose mentions on other pages are worth keeping."""
+    def watched(self) -> Watched:
         urls = [url for task in self.tasks for draw in task for url in draw.urls]
-        return {*map(without_index_file, urls), *(folder for url in urls for folder in folders_of(url))}
+        return Watched(
+            addresses={*map(without_index_file, urls), *(up for url in urls for up in folders_of(url))},
+            cluster_of={
+                without_index_file(url): index
+                for index, cluster in enumerate(self.clusters)
+                if not is_at_the_top(cluster)
+                for url in cluster.sample
+            },
+        )
 
     @classmethod
     def of(cls, job: Job) -> "SamplePlan":
