@@ -222,3 +222,15 @@ def test_after_a_split_the_counts_and_samples_agree_with_the_urls_and_the_crawl(
             for url in [*group["sample_urls"], *(test["url"] for test in group["tests"])]
         }
     assert all("/2021" in glob for glob in categories["Newer"]["patterns"])
+
+
+def test_a_list_of_a_few_pages_speaks_for_their_whole_section(cli, serve):
+    talks = {
+        f"/{2000 + number % 20}/{NAMES[number % 8]}-{number}": framed(
+            f"O {words_for(str(number), 3)}", f"<p>{words_for(f'{number} talk', 60)}</p>"
+        )
+        for number in range(150)
+    }
+    site = serve(site_of(talks | {"/wydarzenia": framed("Wydarzenia", links(list(talks)[:3]))}))
+    types = types_of(cli, site, cli.discover(site)["session"])
+    assert {types[path] for path in talks} == {"event"}
