@@ -21,13 +21,13 @@ from benchmarks.sampled_sites import SampledSite, sampled_site
 from crawler_factory.blueprint import Router
 from crawler_factory.classify import PageInSite
 from crawler_factory.classify.site_model import MODEL_FILE, NOT_ITEMS, ROLES, SiteModel, Weights, peers_of
-from crawler_factory.content import content_types
+from crawler_factory.content.types.registry import page_types
 from crawler_factory.core.verdict import GREEN_FROM
 from crawler_factory.discovery.grouping.drafting import draft
 from crawler_factory.discovery.grouping.judging import judge_clusters
 
 FOLDS = 8
-TYPES = list(content_types())
+TYPES = list(page_types())
 GREEN_PRECISION = 0.985
 # What a source is expected to be worth before any training, in log-odds. Few sites have jobs or recipes.
 PRIORS = {
@@ -251,7 +251,7 @@ def outcomes_of(site: SampledSite, model: SiteModel) -> list[Outcome]:
     """By the routes, as `urls` would give them. Utility pages are left out."""
     drafts = draft(site.trees, judge_clusters(site.plan, site.tried, site.samples, model))
     router, verdicts = Router(drafts.routes), {group.id: group.verdict for group in drafts.groups}
-    selected = {name for name, kind in content_types().items() if kind.selected}
+    selected = {name for name, kind in page_types().items() if kind.selected}
     outcomes: list[Outcome] = []
     copies = {attempt.url for attempt in site.tried if attempt.is_copy}
     for url, family, label in site.urls:

@@ -116,7 +116,7 @@ def word_f1_of_plan(example: Example, likelihoods: list[float]) -> float:
     """The score of the text that the chosen selectors keep."""
     style = STYLE_OF_LABEL[example.label["page_type"]]
     sample = Sample(shape_of(example.folder, example.label), likelihoods, style)
-    roots, drop = plan_text([sample], style)
+    roots, drop, _ = plan_text([sample], style)
     return word_f1(sample, roots, drop, example.label)
 
 
@@ -150,7 +150,7 @@ def word_f1_on_unseen_pages(site: list[tuple[Example, list[float]]]) -> list[flo
         compared = compare_across(others, [alone for _, alone in site[:at] + site[at + 1 :]], style)
         samples = [Sample(*pair, style) for pair in zip(others, compared, strict=True)]
         scores.append(
-            word_f1(Sample(visible_trees[at], likelihoods), *plan_text(samples, style), example.label)
+            word_f1(Sample(visible_trees[at], likelihoods), *plan_text(samples, style)[:2], example.label)
         )
     return scores
 

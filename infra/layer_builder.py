@@ -18,7 +18,7 @@ class Layer(StrEnum):
     LIBRARIES = "libraries"
     """What every function needs."""
     EXTRACTION = "extraction"
-    """V8 and Algolia's client, which are most of the weight."""
+    """V8, Algolia's client, the locales and the readers of documents, which are most of the weight."""
     PACKAGE = "package"
     """crawler_factory itself, with the sandbox's bundle."""
 
@@ -31,7 +31,14 @@ LAYERS_OF = {
     "api": tuple(Layer),
     "schedule": tuple(Layer),
 }
-EXTRACTION_LIBRARIES = {"algoliasearch", "mini-racer"}
+EXTRACTION_LIBRARIES = {
+    "algoliasearch",
+    "babel",
+    "firecrawl-anydoc",
+    "mini-racer",
+    "price-parser",
+    "pypdfium2",
+}
 COMMAND_LINE_LIBRARIES = {"rich", "typer", "uvicorn"}
 
 

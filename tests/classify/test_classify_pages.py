@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from crawler_factory.classify import Reading, judge
 from crawler_factory.classify.pages import classify_pages, read_page
 from crawler_factory.content.page import Page
-from crawler_factory.content.types.registry import content_types
+from crawler_factory.content.types.registry import page_types
 from crawler_factory.core.errors import UsageError
 from tests.classify.sample_pages import BYLINE, CARDS, EN, LABELLED, json_ld, page
 
@@ -26,7 +26,7 @@ def test_recognises(content_type, sample):
 
 
 def test_every_built_in_type_has_a_sample():
-    assert {content_type for content_type, _ in LABELLED} == set(content_types())
+    assert {content_type for content_type, _ in LABELLED} == set(page_types())
 
 
 def test_all_seven_layers_can_vote_and_say_why():
@@ -156,6 +156,6 @@ FRAGMENTS = [
 @given(st.text(), st.lists(st.sampled_from(FRAGMENTS).map(str.encode) | st.binary()), st.none() | st.text())
 def test_any_page_has_a_probability_for_every_type(url, parts, sitemap):
     reading = read_page(Page(url, b"".join(parts)), sitemap=sitemap)
-    assert set(reading.scores) == set(content_types())
+    assert set(reading.scores) == set(page_types())
     assert sum(reading.scores.values()) == pytest.approx(1, abs=0.01)
     assert 2 in {vote.layer for vote in reading.votes}

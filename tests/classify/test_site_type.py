@@ -8,7 +8,7 @@ import pytest
 from crawler_factory.classify.site_type import SiteSigns, judge_site
 from crawler_factory.content.generator import generator_of, is_client_rendered
 from crawler_factory.content.page import Page
-from crawler_factory.content.types.registry import content_types
+from crawler_factory.content.types.registry import page_types
 
 ORIGIN = "https://tern.example"
 SHELL = '<noscript>Turn on scripts</noscript><div id="root"></div><script src="/app.js"></script>'
@@ -80,7 +80,7 @@ def test_the_data_files_agree_on_the_generators():
     known = set(tomllib.loads((package / "content/generators.toml").read_text("utf-8")))
     rules = tomllib.loads((package / "classify/site_types.toml").read_text("utf-8"))["rule"]
     assert {name for rule in rules for name in rule.get("generators", [])} == known
-    for content_type in content_types().values():
+    for content_type in page_types().values():
         assert content_type.signals.generators <= set(map(str.lower, known))
 
 

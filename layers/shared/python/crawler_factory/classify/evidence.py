@@ -8,7 +8,7 @@ from crawler_factory.classify.clues import ARTICLE, LISTING, UTILITY, Clue, Kind
 from crawler_factory.classify.content_clues import byline_clues, content_clues, shows_date
 from crawler_factory.classify.features import Features, bag, structure_features
 from crawler_factory.classify.url_clues import Address, sitemap_clues, url_clues
-from crawler_factory.content import Content, Page, bounded, content_types, words_in
+from crawler_factory.content import Content, Page, bounded, page_types, words_in
 from crawler_factory.core.verdict import Layer
 
 # Where a name fits several types, the narrower claim is the better guess.
@@ -76,7 +76,7 @@ def _without_overruled(clues: list[Clue]) -> list[Clue]:
 
 def _signals() -> SignalsByType:
     """A user's types come first, as they were added to tell apart what the built-in ones do not."""
-    known, built_in = content_types(), _NARROWEST_FIRST.split()
+    known, built_in = page_types(), _NARROWEST_FIRST.split()
     return {
         name: known[name].signals for name in [*(name for name in known if name not in built_in), *built_in]
     }

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Literal, NamedTuple
 
-from crawler_factory.content import content_types
+from crawler_factory.content import page_types
 from crawler_factory.core.settings import Settings
 
 WordList = Literal["section_words", "own_words", "page_words"]
@@ -62,4 +62,4 @@ def lexicon(name: WordList) -> Lexicon:
 
 @cache
 def _lexicon(name: WordList, _users_file: object) -> Lexicon:
-    return Lexicon({kind.name: getattr(kind.signals, name) for kind in content_types().values()})
+    return Lexicon({kind.name: getattr(kind.signals, name) for kind in page_types().values()})

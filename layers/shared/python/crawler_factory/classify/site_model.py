@@ -20,7 +20,7 @@ from crawler_factory.classify.features import Features
 from crawler_factory.classify.in_site import PageInSite
 from crawler_factory.classify.layout import scaled
 from crawler_factory.classify.model import softmax
-from crawler_factory.content import content_types
+from crawler_factory.content import page_types
 from crawler_factory.core.verdict import GREEN_FROM, YELLOW_FROM
 
 MODEL_FILE = Path(__file__).with_name("site_model.json")
@@ -80,7 +80,7 @@ class SiteModel:
     """The probability from which groups were right about 99 times in 100, on unseen sites."""
 
     def probabilities(self, pages: Sequence[PageInSite]) -> list[dict[str, float]]:
-        types = list(content_types())
+        types = list(page_types())
         with_peers = list(zip(pages, peers_of(pages), strict=True))
         as_peer = [self.of_peers.log_odds(page, peers.features, types) for page, peers in with_peers]
         results = []

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .main_content import Content, bounded, run_hash, text_nodes, text_of, words_in
     from .page import Page
     from .types.records import (
+        LABELS,
         FieldName,
         FieldType,
         RecordField,
@@ -20,9 +21,11 @@ if TYPE_CHECKING:
         common_fields,
     )
     from .types.registry import (
+        DOCUMENT,
         ContentType,
         content_type_named,
         content_types,
+        page_types,
         record_shape,
         users_record_table,
     )
@@ -31,6 +34,8 @@ else:
     __getattr__ = lazy_exports(__name__)
 
 __all__ = [
+    "DOCUMENT",
+    "LABELS",
     "Content",
     "ContentType",
     "FieldName",
@@ -58,6 +63,7 @@ __all__ = [
     "menu_links",
     "next_page",
     "opt_outs",
+    "page_types",
     "record_shape",
     "refresh_target",
     "run_hash",

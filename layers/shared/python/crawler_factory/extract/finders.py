@@ -4,7 +4,7 @@ Each finder scores the elements that could be it. Only the selector is kept, nev
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from functools import cached_property
 from itertools import islice
 from urllib.parse import urlsplit
@@ -12,15 +12,16 @@ from urllib.parse import urlsplit
 from selectolax.lexbor import LexborNode
 
 from crawler_factory.content import Source
+from crawler_factory.extract.details import DETAILS, ELSEWHERE
 from crawler_factory.extract.lookups import LOOKUPS, codes_in
-from crawler_factory.extract.names import NAMING_ATTRIBUTES, ROLES, any_of, roles_in
+from crawler_factory.extract.names import NAMING_ATTRIBUTES, ROLES, roles_in
+from crawler_factory.extract.navigation import breadcrumbs
 from crawler_factory.extract.selectors import selector_for_first, selectors_of
 from crawler_factory.extract.text_plan import Sample
 from crawler_factory.extract.visible_tree import Element, Totals
 
 Scored = Iterator[tuple[float, Element]]
 
-ELSEWHERE = any_of("menu", "footer", "side", "related", "overlay", "comments", "reviews", "appeal")
 CANDIDATES_TRIED = 5
 HEADINGS = ("h1", "h2", "h3")
 
@@ -28,7 +29,9 @@ _WORD = re.compile(r"\w+")
 _DATE = re.compile(
     r"\b(19|20)\d\d ?[-/.年년] ?\d\d? ?[-/.月월] ?\d|\b\d\d?[-/.] ?\d\d?[-/.] ?(19|20)\d\d"
     r"|\b\d\d?\w{0,2}\.?[ -](de |of )?[^\W\d]{3,12}[ .,-]+(de )?(19|20)\d\d"
-    r"|[^\W\d]{3}\.? \d\d?\w{0,2},? (19|20)\d\d"
+    r"|[^\W\d]{3}\.? \d\d?\w{0,2}( ?[–-] ?\d\d?)?,? (19|20)\d\d"
+    # In scripts whose words have marks in them, and in Thai years.
+    r"|\b\d\d?( [^\s\d]{3,14} |/\d\d?/| th\w+ \d\d?,? (\w+ )?)(20|25|٢٠)\d\d"
 )
 _TITLE_SEPARATOR = re.compile(" [|·»–—-] ")
 _UPDATE_NOTE = re.compile(r"\blast (updated?|modified|edited|reviewed)\b|\bupdated( on\b|:)", re.I)
@@ -42,13 +45,14 @@ _NOT_A_NAME = re.compile(
     r"\b(about|the author|authors?|follow|share|view|more|posts?|read|comments?|min|by)\b", re.I
 )
 _PROFILE_LINK = re.compile(r"/(authors?|profile|u|users?|members?)/|member(list)?\.php", re.I)
-_CURRENCY = "USD|EUR|GBP|CAD|AUD|CHF|SEK|AED|kr|zł|Kč|Ft|lei|Rs|RM|Rp|TL|kn|тг|руб|грн"
-_SIGN = rf"(?:[$€£¥₹₽₩₺₸₪₴฿円元]|\b(?:{_CURRENCY})(?![a-z]))"
+_CURRENCY = "USD|EUR|GBP|CAD|AUD|CHF|SEK|AED|kr|zł|Kč|Ft|lei|Rs|RM|Rp|TL|kn|тг|руб|грн|đ|VND|VNĐ|KWD|SAR"
+_SIGN = rf"(?:[$€£¥₹₽₩₺₸₪₴฿₫円元원]|\b(?:{_CURRENCY})(?![a-z]))"
 _PRICE = re.compile(rf"{_SIGN}\.? ?\d|\d(,-)? ?{_SIGN}")
 _NOT_THE_PRICE = re.compile(
     r"old|was\b|compare|strike|regular|original|list-?price|rrp|msrp|retail|sav(e|ing)"
-    r"|shipping|before|cart\b|total"
+    r"|shipping|before|cart(?![a-z])|total"
 )
+_REDUCED = "del, [class*=sale-price], [class*=special-price], [class*=price--sale]"
 _SKU_LABEL = re.compile(
     r"(sku|(item|article|art|product|catalog|stock|style|part)\.? ?(#|no\b|nr\b|number|code|id\b)|item:"
     r"|ref(erence|erencia)?\b|réf|artikel-?n"
@@ -59,9 +63,10 @@ _TITLE_TAG_POINTS = dict.fromkeys(HEADINGS, -1.4) | {"h1": 1.5}
 
 
 class Finder:
-    def __init__(self, sample: Sample, tab_names_the_page: bool) -> None:
+    def __init__(self, sample: Sample, tab_names_the_page: bool, shared_headings: Set[str]) -> None:
         """`tab_names_the_page` is false where other pages have the same <title>."""
         self._tab_names_the_page = tab_names_the_page
+        self._shared_headings = shared_headings
         self.sample = sample
         self.visible_tree = sample.visible_tree
         self._content = Totals([max(0, worth) for worth in sample.worth])
@@ -70,6 +75,10 @@ class Finder:
         """`what` is one of content_types.records.FINDERS."""
         if what in LOOKUPS:
             return LOOKUPS[what](self.sample)
+        if what in DETAILS:
+            return DETAILS[what](self.sample, self._title)
+        if what == "breadcrumbs":
+            return breadcrumbs(self.sample)
         if what == "tab_title":
             return Source(kind="css", query="title") if self._tab_opens_with_the_page() else None
         finders: dict[str, Callable[[], Scored]] = {
@@ -77,10 +86,11 @@ class Finder:
             "author": self._authors,
             "date": self._dates,
             "updated": self._update_notes,
+            "start": self._starts,
             "price": self._prices,
             "sku": self._skus,
         }
-        is_date = what in ("date", "updated")
+        is_date = what in ("date", "updated", "start")
         for element in _best(finders[what]()):
             attribute = "datetime" if is_date and _machine_date(element) else None
             # The extractor passes over matches that hold no date.
@@ -130,6 +140,7 @@ class Finder:
             for element in visible_tree.elements
             if (element.tag in HEADINGS or element.roles & ROLES["title"])
             and visible_tree.words[element] < 45
+            and visible_tree.text_of(element) not in self._shared_headings
             if (words := _words(visible_tree.text_of(element)))
         }
         # A tab of a word or two may be only the site's name, unless the page heads its sections with it.
@@ -140,6 +151,8 @@ class Finder:
             if tab_is_telling and agreement < least:
                 continue
             score = 3 * agreement + _TITLE_TAG_POINTS.get(element.tag, -2)
+            if self._shared_headings and not self._tab_names_the_page:  # Then it is all that the page has.
+                score += 2.5
             is_logo = words == site or _LOGO.search(self._names(element, 2))
             score += _points((-3, is_logo), (-1, words in after[-1:]))
             yield score - self._elsewhere(element) - self._content_before(element), element
@@ -201,6 +214,17 @@ class Finder:
             elsewhere = self._elsewhere(element) and not beside_title
             yield score + _points((-1.5, elsewhere)) - 1.1 * self._distance(element), element
 
+    def _starts(self) -> Scored:
+        """An event's own date, and not the day on which its page was posted."""
+        for score, element in self._dates():
+            text = self.visible_tree.text_of(element)
+            context = f"{self._names(element, 2)} {self._text_before(element)[-20:]} {text}".lower()
+            is_the_posts = re.search("publish|posted|updat|modif|creat|byline|author", context)
+            yield (
+                score + _points((-5, is_the_posts), (1, re.search(r"event|start|when|\d[:h]\d\d", context))),
+                element,
+            )
+
     def _update_notes(self) -> Scored:
         """A manual is full of dates. Only one that is labelled as the page's last change is its own."""
         for element, text in self._short_texts:
@@ -209,6 +233,8 @@ class Finder:
                 yield 3 + _points((1, _machine_date(element))) - len(text) / 60, element
 
     def _prices(self) -> Scored:
+        amounts = {text for _, text in self._short_texts if _PRICE.search(text) and re.search("[1-9]", text)}
+        is_the_only_one = len({re.sub(r"\D", "", text) for text in amounts if len(text) < 20}) == 1
         for element, text in self._short_texts:
             if len(text) > 40 or not re.search("[1-9]", text):
                 continue
@@ -220,8 +246,11 @@ class Finder:
             score = 2 - len(text) / 30
             score += _points(
                 (1.5, named),
+                (2, named and is_the_only_one),
                 (0.7, re.search("sale|final|current|now|special|our|offer", names)),
                 (-4, struck),
+                # Where nothing is reduced, the regular price is the price.
+                (1, "regular" in names and not self.visible_tree.page.tree.css_first(_REDUCED)),
                 (-1.5, _NOT_THE_PRICE.search(f"{self._names(element, 2)} {text.lower()}")),
                 (-1, signed != 1),
                 (-0.7, element.roles & ROLES["hidden"]),

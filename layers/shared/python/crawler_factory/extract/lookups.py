@@ -9,20 +9,6 @@ from crawler_factory.content import Page, Source
 from crawler_factory.extract.selectors import is_stable, select, selectors_of
 from crawler_factory.extract.text_plan import Sample
 
-# Where the common documentation generators name the part of the manual that a page is in.
-SECTION_SELECTORS = (
-    ".menu__link--sublist.menu__link--active",
-    ".md-tabs__item--active",
-    ".VPSidebarItem.has-active .text",
-    ".sidebar-heading.open",
-    ".breadcrumbs li:nth-child(2):not(:last-child)",
-    ".breadcrumb li:nth-child(2):not(:last-child)",
-    ".nav-item-1 a",
-    ".navbar__link--active",
-    '.navheader th[width="60%"]',
-    ".toctree-l1.current > a",
-    ".navbar .dropdown.active > a",
-)
 _PUBLICATION_META = re.compile(
     r"publish(ed)?[-_]?(date|time|at)|date[-_.]?(published|issued|created)|pub(lication)?[-_]?date|^(\w+\.)?date$",
     re.I,
@@ -31,13 +17,6 @@ JSON_LD = 'script[type*="ld+json"]'
 _DECLARED_INGREDIENTS = re.compile(r'"recipeIngredient"\s*:\s*\[((?:[\s,]|"(?:[^"\\]|\\.)*")*)\]')
 _WORD_OR_NUMBER = re.compile(r"\d+|[^\W\d]+")
 _INGREDIENTS = re.compile(r"ingr[eé]di|zutaten|składniki|ингредиенты|材料|用料", re.I)
-
-
-def section(sample: Sample) -> Source | None:
-    for query in SECTION_SELECTORS:
-        if (node := sample.visible_tree.page.tree.css_first(query)) and 0 < len(node.text().strip()) < 60:
-            return Source(kind="css", query=query)
-    return None
 
 
 def published(sample: Sample) -> Source | None:
@@ -127,5 +106,5 @@ def _likeness_to_ingredients(query: str, sample: Sample) -> float:
 
 
 LOOKUPS: dict[str, Callable[[Sample], Source | None]] = {
-    lookup.__name__: lookup for lookup in (section, published, product_id, ingredients)
+    lookup.__name__: lookup for lookup in (published, product_id, ingredients)
 }

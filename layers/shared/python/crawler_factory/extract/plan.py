@@ -7,7 +7,22 @@ from pydantic import Field
 from crawler_factory.content import FieldName, RecordField
 from crawler_factory.core.model import Model
 
-LanguageFallback = Literal["path", "content-language"]
+LanguageFallback = Literal["path", "content-language", "text"]
+
+
+class Conventions(Model):
+    """How a site writes dates and prices in one language. What is unknown is None, and is not guessed."""
+
+    months: str | None = None
+    """The twelve, parted by spaces. One month's several names are parted by |."""
+    day_first: bool | None = None
+    era: int | None = None
+    """How many years its calendar is ahead."""
+    decimal: Literal[".", ","] | None = None
+    decimals: int | None = None
+    """Of its currency, if they are not two."""
+    zero: str | None = None
+    """The first of its own digits."""
 
 
 class Plan(Model):
@@ -17,10 +32,20 @@ class Plan(Model):
     """Selectors for the main text. The first that holds any wins."""
     drop: list[str]
     """Selectors for what is not content, inside a root."""
+    repeated: list[str] = Field(default_factory=list)
+    """The starts of lines that most pages have, and that no selector drops."""
     reads_noscript: bool = False
     """Whether the site keeps its text in <noscript>, as some forums do."""
     language_fallbacks: list[LanguageFallback] = Field(default_factory=list)
     """Where else to look, in order, on a page that declares no language."""
+    conventions: dict[str, Conventions] = Field(default_factory=dict)
+    """By language tag, in lower case. With none, those of some common languages are used."""
+    site_names: list[str] | None = None
+    """What the tabs' titles start or end with. None if the samples could not show it."""
+    link_texts: dict[str, str] = Field(default_factory=dict)
+    """For documents: by path, what the site's links call them."""
+    unfilled: list[str] = Field(default_factory=list)
+    """The fields that no sample had. Other pages may."""
 
     def attributes(self) -> set[str]:
         """The attributes that the fields add to a record."""

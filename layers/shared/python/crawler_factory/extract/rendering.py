@@ -6,23 +6,37 @@ above it. A blank line ends a helper, so there is none inside one.
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from textwrap import indent
 
+from pydantic.alias_generators import to_camel
+
 from crawler_factory.content import FieldType, RecordField, Source
-from crawler_factory.extract.plan import Plan, timestamp_of
+from crawler_factory.extract.labels import common_words
+from crawler_factory.extract.plan import Conventions, Plan, timestamp_of
 
 HELPER_FILES = [
-    Path(__file__).with_name("js") / f"{name}.js" for name in ("sources", "values", "text", "records")
+    Path(__file__).with_name("js") / f"{name}.js"
+    for name in (
+        "sources",
+        "json-ld",
+        "navigation",
+        "documents",
+        "values",
+        "prices",
+        "dates",
+        "text",
+        "records",
+    )
 ]
 LINE_WIDTH = 100
 
 # For each type of field, the helper that gives its value and that helper's first arguments.
 READERS: dict[FieldType, tuple[str, ...]] = {
     "text": ("first", "asText"),
-    "title": ("first", "asTitle"),
+    "title": ("pageTitle",),
     "name": ("byline",),
     "code": ("first", "asCode"),
     "list": ("distinct", "asText"),
@@ -32,20 +46,42 @@ READERS: dict[FieldType, tuple[str, ...]] = {
     "currency": ("first", "asCurrency"),
     "term": ("first", "asTerm"),
     "link": ("first", "asLink"),
+    "levels": ("levels",),
+    "table": ("table",),
+    "document_title": ("first", "asDocumentTitle"),
 }
-SOURCE_HELPERS = {"jsonld": "jsonLd", "meta": "meta", "css": "css"}
-LANGUAGE_HELPERS = {"path": "languageInPath", "content-language": "contentLanguage"}
+SOURCE_HELPERS = {
+    "jsonld": "jsonLd",
+    "meta": "meta",
+    "css": "css",
+    "label": "labelled",
+    "breadcrumbs": "breadcrumbs",
+    "menu": "menuSection",
+}
+SOURCE_HELPERS_OF_A_TYPE = {
+    ("price", "css"): "prices",
+    ("table", "css"): "rows",
+    ("table", "jsonld"): "jsonLdPairs",
+}
+DOCUMENT_HELPERS = {"links": "textOfLinks", "opening": "firstLines", "name": "fileName"}
+LANGUAGE_HELPERS = {"path": "languageInPath", "content-language": "contentLanguage", "text": "languageOfText"}
+CONVENTIONS_READ_BY = {
+    "asDate": ("months", "day_first", "era", "zero"),
+    "numberFrom": ("decimal", "decimals", "zero"),
+}
 RECORD_MAKERS = {"page": "pageRecords", "docsearch": "docSearchRecords"}
 
+_UNSAFE_IN_A_STRING = re.compile("[\x7f-\xa0\u2028-\u202f\u2066-\u2069\ud800-\udfff]")
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|(?<!\S)// .*')
 
 
 def render(plan: Plan) -> str:
     dates = [name for name, field in plan.fields.items() if field.type == "date"]
-    lines = [
+    opening = [
         *(["unwrapNoscript();", ""] if plan.reads_noscript else []),
         f"const lang = {_language(plan)};",
-        "",
+    ]
+    lines = [
         "// Each field takes its value from the first source that has one.",
         "const fields = {",
         *(indent(_field(name, field), "  ") for name, field in plan.fields.items()),
@@ -55,32 +91,93 @@ def render(plan: Plan) -> str:
         "",
         "// Where the text is: the first of these that holds any.",
         _wrapped("const roots = [", [_selector(root) for root in plan.roots], "];"),
-        "// What to leave out of it.",
+        "// What to leave out of it: elements, and lines that most pages repeat (their first 80 characters).",
         _wrapped("const drop = [", [_selector(selector) for selector in plan.drop], "];"),
+        _wrapped("const repeated = [", list(map(_string, plan.repeated)), "];"),
         "",
-        f"return {RECORD_MAKERS[plan.layout]}(fields, mainText(roots, drop, fields));",
+        f"return {RECORD_MAKERS[plan.layout]}(fields, mainText(roots, drop, repeated, fields));",
     ]
-    main = "\n".join(lines)
-    body = "\n\n".join([main, "// ---- Helpers, the same for every site ----", *_helpers_called_by(main)])
+    helpers = _helpers_called_by("\n".join(opening + lines))
+    if "languageOfText" in helpers:
+        words = common_words(plan.conventions)
+        opening[:0] = _table(
+            "const commonWords = {", {code: _string(each) for code, each in words.items()}, "};"
+        )
+    main = "\n".join([*opening, *_facts_of_the_site(plan, helpers), "", *lines])
+    body = "\n\n".join([main, "// ---- Helpers, the same for every site ----", *helpers.values()])
     return f"({{ url, $ }}) => {{\n{indent(body, '  ')}\n}}"
+
+
+def _facts_of_the_site(plan: Plan, helpers: Container[str]) -> Iterator[str]:
+    """Only those that its helpers read."""
+    if "conventionsOf" in helpers:
+        wanted = {
+            name for helper, names in CONVENTIONS_READ_BY.items() if helper in helpers for name in names
+        }
+        conventions = {tag: _object(each, wanted) for tag, each in _conventions(plan).items()}
+        yield "// How this site writes dates and numbers, by language."
+        yield from _table("const local = conventionsOf(lang, {", conventions, "});")
+    if "asTitle" in helpers:
+        names = plan.site_names
+        yield (
+            "const siteNames = null;"
+            if names is None
+            else _wrapped("const siteNames = [", list(map(_string, names)), "];")
+        )
+    if "textOfLinks" in helpers:
+        yield from _table(
+            "const linkTexts = {", {path: _string(text) for path, text in plan.link_texts.items()}, "};"
+        )
+
+
+def _conventions(plan: Plan) -> dict[str, Conventions]:
+    if plan.conventions:
+        return plan.conventions
+    from crawler_factory.extract.locales import WITHOUT_SAMPLES, usual_conventions  # Babel is slow to load.
+
+    return {tag: usual_conventions(tag) for tag in WITHOUT_SAMPLES}
+
+
+def _object(conventions: Conventions, wanted: set[str]) -> str:
+    known = conventions.model_dump(include=wanted, exclude_none=True)
+    pairs = [f"{to_camel(name)}: {_string(value)}" for name, value in known.items()]
+    return f"{{ {', '.join(pairs)} }}"
+
+
+def _table(opening: str, entries: dict[str, str], closing: str) -> list[str]:
+    return [opening, *(f"  {_string(key)}: {value}," for key, value in entries.items()), closing]
 
 
 def _language(plan: Plan) -> str:
     calls = ["declaredLanguage()", *(f"{LANGUAGE_HELPERS[place]}()" for place in plan.language_fallbacks)]
-    return " || ".join([*calls, '""'] if plan.language_fallbacks == ["path"] else calls)
+    return " || ".join([*calls, '""'] if plan.language_fallbacks[-1:] == ["path"] else calls)
 
 
 def _field(name: str, field: RecordField) -> str:
     helper, *arguments = READERS[field.type]
-    return _wrapped(f"{name}: {helper}(", [*arguments, *map(_source, field.sources)], "),")
+    sources = [_source(source, field.type) for source in field.sources]
+    return _wrapped(f"{name}: {helper}(", [*arguments, *sources], "),")
 
 
-def _source(source: Source) -> str:
-    if source.kind == "path":
-        return f"[{source.query}InPath()].filter(Boolean)"
-    query = _selector(source.query) if source.kind == "css" else _string(source.query)
-    attribute = f", {_string(source.attribute)}" if source.attribute else ""
-    call = f"{SOURCE_HELPERS[source.kind]}({query}{attribute})"
+def _source(source: Source, field_type: FieldType) -> str:
+    match source.kind, source.query:
+        case "path", what:
+            return f"[{what}InPath()].filter(Boolean)"
+        case "document", part:
+            return f"{DOCUMENT_HELPERS[part]}()"
+        case "constant", value:
+            return f"[{_string(value)}]"
+        case "jsonld", "BreadcrumbList":
+            return "jsonLdBreadcrumbs()"
+    helper = SOURCE_HELPERS[source.kind]
+    arguments = [
+        _selector(source.query) if source.kind in ("css", "breadcrumbs", "menu") else _string(source.query)
+    ]
+    if source.attribute or source.skip:
+        arguments.append(_string(source.attribute or source.skip))
+    else:
+        helper = SOURCE_HELPERS_OF_A_TYPE.get((field_type, source.kind), helper)
+    call = f"{helper}({', '.join(arguments)})"
     return f"{call}.slice(0, 1)" if source.first_only else call
 
 
@@ -89,9 +186,11 @@ def _selector(selector: str) -> str:
     return _string(selector if re.search(r"['\\]", selector) else selector.replace('"', "'"))
 
 
-def _string(text: str) -> str:
-    """In ASCII, since ES2017 ends a line at some characters that JSON allows in a string."""
-    return json.dumps(text)
+def _string(value: object) -> str:
+    """ES2017 ends a line at some characters that JSON allows, and others hide code from a reader."""
+    return _UNSAFE_IN_A_STRING.sub(
+        lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False)
+    )
 
 
 def _wrapped(opening: str, items: Sequence[str], closing: str) -> str:
@@ -106,11 +205,13 @@ def _wrapped(opening: str, items: Sequence[str], closing: str) -> str:
     return "\n".join([opening, *rows, closing])
 
 
-def _helpers_called_by(code: str) -> list[str]:
+def _helpers_called_by(code: str) -> dict[str, str]:
     needed = _names_in(code)
     while more := set().union(*(_helper_calls(name) for name in needed)) - needed:
         needed |= more
-    return [helper for name, helper in _helpers().items() if name in needed]
+    if needed & CONVENTIONS_READ_BY.keys():
+        needed.add("conventionsOf")
+    return {name: helper for name, helper in _helpers().items() if name in needed}
 
 
 def _names_in(code: str) -> set[str]:

@@ -139,7 +139,7 @@ def _selectors_reaching(element: Element) -> Iterator[str]:
         for each in lineage:
             if path:
                 yield from (f"{name}{path}" for name in _best_names(each)[:1])
-            if (before := _element_before(each.node)) and before.tag == "h1":
+            if (before := element_before(each.node)) and before.tag == "h1":
                 yield f"h1 + {each.tag}{path}"
             path = f" > {step(each)}{path}"
         yield path.removeprefix(" > ")
@@ -154,15 +154,15 @@ def _by_tag(element: Element) -> str:
 
 
 def _by_position(element: Element) -> str:
-    position, node = 1, _element_before(element.node)
+    position, node = 1, element_before(element.node)
     while node:
         if node.tag == element.tag:
             position += 1
-        node = _element_before(node)
+        node = element_before(node)
     return f"{element.tag}:nth-of-type({position})" if position > 1 else element.tag
 
 
-def _element_before(node: LexborNode) -> LexborNode | None:
+def element_before(node: LexborNode) -> LexborNode | None:
     before = node.prev
     while before and not before.is_element_node:
         before = before.prev

@@ -5,12 +5,14 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from crawler_factory.content import TextStyle
 from crawler_factory.extract.features import paragraph_features
-from crawler_factory.extract.visible_tree import VisibleTree
+from crawler_factory.extract.names import any_of
+from crawler_factory.extract.visible_tree import Paragraph, VisibleTree
 
 MODEL = Path(__file__).with_name("text_model.json")
 
@@ -21,6 +23,11 @@ REPEATED_LIKELIHOOD = 0.05
 # The odds that plain text is content are multiplied by this when no other page of the template has it.
 # Articles are the exception: their captions, bylines and teasers vary from page to page too.
 UNIQUE_ODDS = 2.0
+# With this many pages to compare, a sentence that only one has is content, whatever the model makes of it.
+PAGES_TO_BE_SURE = 3
+PROSE_WORDS = 12
+UNIQUE_PROSE_LIKELIHOOD = 0.7
+ASIDES = any_of("related", "comments", "reviews", "caption", "advert", "appeal", "overlay", "author", "menu")
 
 
 def content_likelihoods(visible_trees: Sequence[VisibleTree], style: TextStyle) -> list[list[float]]:
@@ -34,13 +41,12 @@ def compare_across(
     visible_trees: Sequence[VisibleTree], alone: Sequence[list[float]], style: TextStyle
 ) -> list[list[float]]:
     """What repeats across pages is chrome, and what varies is content."""
-    pages_with = Counter(
-        text for visible_tree in visible_trees for text in {p.text for p in visible_tree.paragraphs}
-    )
+    # One page may be among the samples twice.
+    distinct = {frozenset(each.text for each in visible_tree.paragraphs) for visible_tree in visible_trees}
+    pages_with = Counter(text for texts in distinct for text in texts)
     odds = 1.0 if style == "article" else UNIQUE_ODDS
     return [
-        _compared(*pair, pages_with, len(visible_trees), odds)
-        for pair in zip(visible_trees, alone, strict=True)
+        _compared(*pair, pages_with, len(distinct), odds) for pair in zip(visible_trees, alone, strict=True)
     ]
 
 
@@ -69,16 +75,30 @@ def _compared(
     shared = sum(
         paragraph.words * likelihood for paragraph, likelihood in pairs if pages_with[paragraph.text] > 1
     )
-    if not shared or shared > 0.8 * content:  # Alone of its template, or the twin of another sample.
+    is_a_twin = shared > 0.8 * content
+    if not shared or (is_a_twin and page_count < PAGES_TO_BE_SURE):
         return alone
     compared = []
     for paragraph, likelihood in pairs:
         if pages_with[paragraph.text] > max(1, page_count / 2):
-            likelihood = min(likelihood, REPEATED_LIKELIHOOD)
+            # The dates of one course share their description, and it is where another course's will be.
+            if not (is_a_twin and paragraph.words >= 2 * PROSE_WORDS):
+                likelihood = min(likelihood, REPEATED_LIKELIHOOD)
         elif pages_with[paragraph.text] == 1 and paragraph.link_words < paragraph.words / 2:
             likelihood = unique_odds * likelihood / (1 + (unique_odds - 1) * likelihood)
+            if (
+                page_count >= PAGES_TO_BE_SURE
+                and paragraph.words >= PROSE_WORDS
+                and not _is_an_aside(paragraph)
+            ):
+                likelihood = max(likelihood, UNIQUE_PROSE_LIKELIHOOD)
         compared.append(likelihood)
     return compared
+
+
+def _is_an_aside(paragraph: Paragraph) -> bool:
+    """Teasers, comments and captions vary from page to page too."""
+    return any(element.roles & ASIDES for element in islice(paragraph.owner.lineage(), 7))
 
 
 @cache

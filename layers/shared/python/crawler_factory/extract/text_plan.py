@@ -1,20 +1,22 @@
 """Chooses the roots and the drops: the few selectors that best keep the paragraphs judged to be content."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
 
 from crawler_factory.content import TextStyle
 from crawler_factory.extract.names import CHROME, CONTENT, ROLES, any_of, roles_in
+from crawler_factory.extract.repeats import repeated_lines
 from crawler_factory.extract.selectors import marks_of, selectors_of
-from crawler_factory.extract.visible_tree import INLINE, Element, Totals, VisibleTree
+from crawler_factory.extract.visible_tree import INLINE, Element, Paragraph, Run, Totals, VisibleTree
 
 GENERAL_ROOTS = ("main", '[role="main"]', "article", "#content", "body")
 GENERAL_DROP = ("nav", '[role="navigation"]', '[role="contentinfo"]', "body > header", "body > footer")
 # What site generators call their own marks and labels. Dropped if a sample has them.
 SMALL_CHROME = (
     *(".headerlink", ".hash-link", ".header-anchor", ".header-link", ".anchorjs-link"),
-    *(".navheader", ".navfooter", ".nosearch", "[data-pagefind-ignore]"),
-    *(".linenos", ".sr-only", ".visually-hidden", ".screen-reader-text"),
+    *(".navheader", ".navfooter", '[role="tablist"]', ".sr-only", ".visually-hidden", ".screen-reader-text"),
 )
 # What a generator puts on only some pages, so that the samples may lack it. By a mark that all of them have.
 OCCASIONAL_CHROME = {
@@ -29,7 +31,7 @@ OCCASIONAL_CHROME = {
 # Dropped even where no sample has them, unless a sample keeps content there. Manuals put notes in <aside>.
 USUAL_DROP: dict[TextStyle, tuple[str, ...]] = {
     "docs": (),
-    "article": ("aside", "footer", "button", "figcaption"),
+    "article": ("aside", "footer", "figcaption"),
 }
 USUAL_DROP_ELSEWHERE = ("aside", "footer")
 SPARING = {"aside": "aside:not(.admonition)"}  # A tip or a warning is part of the text.
@@ -48,6 +50,7 @@ DROPPABLE = CHROME | ROLES["caption"] | ROLES["header"]
 DROPPABLE_IN_DOCS = CHROME & ~ROLES["comments"]
 # What leaving a page to a later root costs, so that one root for all is preferred.
 EXTRA_ROOT_PRICE = 0.04
+RARE_ROOT_PRICE = 0.15
 # Worth is measured in shares of a page's content. These are the least for which a drop is added.
 MIN_DROP_WORTH = 0.0005
 MIN_UNNAMED_DROP_WORTH = 0.004
@@ -101,7 +104,13 @@ class Sample:
         return self.best_hope - sum(self.hope[element] for element in self.outermost(root))
 
 
-def plan_text(samples: Sequence[Sample], style: TextStyle) -> tuple[list[str], list[str]]:
+class TextPlan(NamedTuple):
+    roots: list[str]
+    drop: list[str]
+    repeated: list[str]
+
+
+def plan_text(samples: Sequence[Sample], style: TextStyle) -> TextPlan:
     samples = [sample for sample in samples if sample.visible_tree.runs]
     learnt = _choose_roots(samples, style)
     roots = list(dict.fromkeys([*learnt, *GENERAL_ROOTS]))
@@ -119,7 +128,10 @@ def plan_text(samples: Sequence[Sample], style: TextStyle) -> tuple[list[str], l
         for page in kept:
             page.drop(selector)
     usual = [SPARING.get(selector, selector) for selector in usual]
-    return roots, [*usual, *small, *_choose_drops(kept, roots, style)]
+    drop = [*usual, *small, *_choose_drops(kept, roots, style)]
+    # A manual's entries repeat their headings and parameters, and need them.
+    repeated = repeated_lines([page.paragraphs(of_a_manual=style == "docs") for page in kept])
+    return TextPlan(roots, drop, repeated)
 
 
 def _known_chrome(samples: Sequence[Sample]) -> list[str]:
@@ -135,11 +147,17 @@ def _known_chrome(samples: Sequence[Sample]) -> list[str]:
 def _choose_roots(samples: Sequence[Sample], style: TextStyle) -> list[str]:
     """A decision list: each root is judged on all the pages that it would take from the later ones."""
     roots: list[str] = []
+    pages_with = Counter(selector for sample in samples for selector in sample.matches)
+    # Among several pages, what only one or two have is their own, and the next page will not have it.
+    rare = {
+        name for name, count in pages_with.items() if count <= len(samples) // 4 and name not in GENERAL_ROOTS
+    }
     while samples and len(roots) < MAX_ROOTS:
         costs: dict[str, dict[int, float]] = defaultdict(dict)
         for number, sample in enumerate(samples):
             for selector in sample.matches:
                 costs[selector][number] = sample.regret(selector) + _root_risk(selector, sample, style)
+                costs[selector][number] += RARE_ROOT_PRICE * (selector in rare)
         least = [min(cost[n] for cost in costs.values() if n in cost) for n in range(len(samples))]
         totals = {
             selector: sum(cost.get(n, least[n] + EXTRA_ROOT_PRICE) for n in range(len(samples)))
@@ -202,7 +220,9 @@ def _drop_gain(selector: str, kept: Sequence["_Kept"], style: TextStyle) -> floa
         INLINE.fullmatch(element.tag) for _, element in matches
     ):  # Elsewhere it may be part of a sentence.
         return 0
-    if any(element.tag in ("pre", "table") or element.node.css_first("pre") for _, element in matches[:20]):
+    is_always_the_same = not lost and len(kept) > MIN_PAGES_FOR_PLACES and len(matches) >= len(kept)
+    spared = ("pre",) if is_always_the_same and style == "product" else ("pre", "table")
+    if any(element.tag in spared or element.node.css_first("pre") for _, element in matches[:20]):
         return 0
     if style == "docs" and any(_is_part_of_a_manual(element) for _, element in matches):
         return 0
@@ -213,6 +233,16 @@ def _is_part_of_a_manual(element: Element) -> bool:
     """Lists of parameters say much the same on every page, but are no chrome."""
     is_text = element.tag in TEXT_TAGS or element.tag == "section"
     return is_text or element.node.css_first("dd, :is(h2, h3, h4)[id]") is not None
+
+
+def _links_within_the_site(paragraph: Paragraph) -> bool:
+    return bool(paragraph.link_words) and not paragraph.owner.node.css_first('a[href^="http"]')
+
+
+def _is_part_of_an_entry(element: Element) -> bool:
+    return any(
+        each.tag in ("dl", "pre", "table") or each.tag[1:].isdigit() for each in islice(element.lineage(), 4)
+    )
 
 
 def _is_insert(selector: str, kept: Sequence["_Kept"]) -> bool:
@@ -228,7 +258,9 @@ class _Kept:
 
     def __init__(self, sample: Sample, root: str, by_place: bool) -> None:
         self.inside: dict[str, list[Element]] = {}
+        self._runs: dict[int, Run] = {}
         for top in sample.outermost(root):
+            self._runs |= enumerate(sample.visible_tree.runs[top.first_run : top.end_run], top.first_run)
             for element in sample.visible_tree.elements[top.index + 1 : top.end]:
                 if element.end_run == element.first_run:
                     continue
@@ -246,11 +278,21 @@ class _Kept:
     def content_in(self, selector: str) -> float:
         return sum(self.content[element] for element in self.inside.get(selector, ()))
 
+    def paragraphs(self, *, of_a_manual: bool) -> list[Paragraph]:
+        found = dict.fromkeys(run.paragraph for run in self._runs.values())
+        return [
+            each
+            for each in found
+            if not (of_a_manual and (_links_within_the_site(each) or _is_part_of_an_entry(each.owner)))
+        ]
+
     def drop(self, selector: str) -> None:
         if elements := self.inside.get(selector):
             for element in elements:
                 runs = slice(element.first_run, element.end_run)
                 self._worth[runs] = self._share[runs] = [0.0] * (runs.stop - runs.start)
+                for place in range(element.first_run, element.end_run):
+                    self._runs.pop(place, None)
             self._sum()
 
     def _sum(self) -> None:

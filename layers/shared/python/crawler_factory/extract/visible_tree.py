@@ -12,10 +12,12 @@ from crawler_factory.content import Page
 from crawler_factory.extract.names import Role, roles_of
 
 # These two lists mirror `paragraphs` in js/text.js.
-UNSEEN = re.compile("script|style|noscript|template|svg|iframe|select|textarea|title|rt")
+UNSEEN = re.compile(
+    "script|style|noscript|template|svg|iframe|select|textarea|title|r[pt]|noindex|annotation"
+)
 INLINE = re.compile(
-    "a|abbr|acronym|b|bdi|big|cite|code|dfn|em|font|i|ins|kbd|mark|nobr|q|ruby|s|samp|small|span|strong|sub|sup"
-    "|time|tt|u|var|wbr"
+    "a|abbr|acronym|b|bd[io]|big|cite|code|data|del|dfn|em|font|i|ins|kbd|mark|math|m[ino]|mrow|msu[bp]|nobr|q|rb"
+    "|ruby|s|samp|semantics|small|span|strong|sub|sup|time|tt|u|var|wbr"
 )
 # A <noscript> with this much HTML is a version of the page, not a notice or a tracking pixel.
 LONG_NOSCRIPT = 2_000

@@ -16,6 +16,8 @@ from crawler_factory.core.settings import Settings
 BUILT_IN = [
     Path(__file__).with_name(name) for name in ("kinds.toml", "signals.toml", "words.toml", "records.toml")
 ]
+DOCUMENT = "document"
+"""The type of files. All the others are types of page."""
 
 
 class ContentType(Model):
@@ -32,6 +34,10 @@ class ContentType(Model):
 
 def content_types() -> dict[str, ContentType]:
     return _load(Settings.from_environment().content_types)
+
+
+def page_types() -> dict[str, ContentType]:
+    return {name: kind for name, kind in content_types().items() if name != DOCUMENT}
 
 
 def content_type_named(name: str) -> ContentType:

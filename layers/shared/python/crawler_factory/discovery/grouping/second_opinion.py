@@ -4,7 +4,7 @@ import json
 import re
 
 from crawler_factory.classify import LanguageModel, ModelError
-from crawler_factory.content import content_types
+from crawler_factory.content import page_types
 from crawler_factory.core.deadline import Deadline, OutOfTime
 from crawler_factory.core.gap import Gap
 from crawler_factory.core.shard import digest
@@ -54,7 +54,7 @@ def ask_where_unsure(job: Job, subclusters: list[Subcluster], deadline: Deadline
 
 
 def _answer(job: Job, model: LanguageModel, subcluster: Subcluster, deadline: Deadline) -> str | None:
-    known = content_types()
+    known = page_types()
     instruction = INSTRUCTION.format(
         ", ".join(f"{name} ({kind.about or kind.label})" for name, kind in known.items())
     )

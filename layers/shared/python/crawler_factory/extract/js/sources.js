@@ -23,7 +23,9 @@ function distinct(read, ...sources) {
 function css(selector, attribute) {
   const read = (node) =>
     attribute ? node.attribs[attribute] : node.attribs.content || textOf(node);
-  return $(selector).toArray().slice(0, 100).map(read).filter(Boolean);
+  // Microdata marks up a page's teasers just as it does the page.
+  const isOwn = (node) => !selector.startsWith("[itemprop") || !isElsewhere(node);
+  return $(selector).toArray().slice(0, 100).filter(isOwn).map(read).filter(Boolean);
 }
 
 function meta(name) {
@@ -33,55 +35,62 @@ function meta(name) {
   return meta.tags.filter(named).map((tag) => tag.content);
 }
 
-// The values at a path such as "Product.offers.price". An object stands for its name or address.
-function jsonLd(path) {
-  const [types, ...keys] = path.split(".");
-  const wanted = new RegExp(types === "*" ? "" : `(${types})(,|$)`, "i");
-  const things = (jsonLd.things = jsonLd.things || jsonLdThings());
-  const named = (jsonLd.named = jsonLd.named || namedById(things));
-  const resolve = (value) => (!value.name && named.get(value["@id"])) || value;
-  let values = things.filter((thing) => wanted.test([].concat(thing["@type"]).filter(isPlain)));
-  for (const key of keys) {
-    // A step with a capital, as in "Article.author.Person", keeps the values of that type.
-    const step = (value) => (/^[A-Z]/.test(key) ? value["@type"] === key && value : value[key]);
-    const found = [];
-    for (const value of values) for (const inner of [].concat(step(value))) found.push(inner);
-    values = found.filter(Boolean).map(resolve);
-  }
-  const plain = values.map((value) => value.name || value.url || value["@value"] || value).filter(isPlain);
-  // Sites often leave HTML in these strings.
-  const unescaped = (value) => (/[<&]/.test(value) ? textOf($("<div>").html(value)[0]) : value);
-  return plain.map(unescaped);
+// Whether a node is in a menu, or among other items that the page recommends.
+function isElsewhere(node) {
+  const others = /related|up-?sells?\b|cross-?sell|recommend|similar|recently|mini-?cart/i;
+  const box = ancestor(node, (it) => /^(nav|aside|footer)$/.test(it.name) || others.test(`${it.attribs.class} ${it.attribs.id}`));
+  return Boolean(box) && !$(box).find("h1").length;
 }
 
-// Every object in the page's JSON-LD, outermost first.
-function jsonLdThings() {
-  const things = [];
-  for (const script of $('script[type*="ld+json"]').toArray()) {
-    try {
-      // Some sites wrap it in a comment, or end it with a semicolon.
-      const text = $(script).html().replace(/\s+/g, " ");
-      const end = Math.max(text.lastIndexOf("]"), text.lastIndexOf("}")) + 1;
-      things.push(JSON.parse(text.slice(0, end).replace(/^[^[{]+/, "")));
-    } catch (error) {
-      if (!(error instanceof SyntaxError)) throw error;
+// What follows one of these labels, if the page has it for itself alone.
+function labelled(labels) {
+  const opening = new RegExp(`^[\\s【■●]*(?:${labels})[\\s】]*([:：#]|$)`, "i");
+  const found = textNodes().filter((node) => opening.test(node.data) && !isElsewhere(node));
+  const values = found.slice(0, 10).map((node) => valueAfter(node, opening)).filter((it) => it.length);
+  return new Set(values.map(String)).size === 1 ? values[0] : [];
+}
+
+// The rest of a label's line, or else the next cell. Each link in it is a value of its own.
+function valueAfter(node, opening) {
+  const [label, colon] = opening.exec(node.data);
+  const words = (it) => (it.type === "text" ? it.data : it.type === "tag" ? textOf(it) : "");
+  const rest = node.data.slice(label.length);
+  let box = node;
+  while (!rest.trim() && box.parent.name !== "body" && $(box.parent).text().trim() === node.data.trim()) box = box.parent;
+  const after = [];
+  for (let it = box.next; it && it.name !== "br" && !/^(b|strong|dt|th|label)$/.test(after.length && it.name); it = it.next) {
+    if (words(it).trim() || after.length) after.push(it);
+    if (after.length && /^(td|dd|div|p|ul)$/.test(it.name)) break;
+  }
+  const text = tidy(rest + after.map(words).join(""));
+  const isLabel = colon || /^[:：]/.test(text) || /^(td|th|dt)$/.test(box.name) || /label/.test(box.attribs && box.attribs.class);
+  const value = text.replace(/^[:：] ?/, "");
+  if (!isLabel || !value || value.length > 200) return [];
+  const links = $(after).find("a").addBack("a").toArray().map((it) => textOf(it));
+  return folded(links.join("")) === folded(value) ? links : [value];
+}
+
+function textNodes() {
+  const waiting = textNodes.known ? [] : $("body").toArray();
+  textNodes.known = textNodes.known || [];
+  while (waiting.length) {
+    const node = waiting.pop();
+    if (node.type === "text") textNodes.known.push(node);
+    if (node.type === "tag" && !/^(a|select|svg|template)$/.test(node.name)) {
+      for (let i = node.children.length - 1; i >= 0; i--) waiting.push(node.children[i]);
     }
   }
-  const isObject = (value) => value && typeof value === "object";
-  for (const thing of things) {
-    if (isObject(thing)) Object.values(thing).filter(isObject).forEach((inner) => things.push(inner));
-  }
-  return things.filter(isObject);
+  return textNodes.known;
 }
 
-// For each @id, the first thing that has it and a name.
-function namedById(things) {
-  const named = things.filter((thing) => thing["@id"] && thing.name);
-  return new Map(named.reverse().map((thing) => [thing["@id"], thing]));
-}
-
-function isPlain(value) {
-  return typeof value === "string" || typeof value === "number";
+// The label and value of each row that matches: two cells, a <dt> and its <dd>, or "Label: value".
+function rows(selector) {
+  const cellsOf = (node) => {
+    const cells = (node.name === "dt" ? [node, ...$(node).next("dd").toArray()] : $(node).children().toArray()).map((it) => textOf(it));
+    return cells.length === 2 || node.name === "tr" ? cells : (/^(.+?)[:：](.+)/.exec(textOf(node)) || []).slice(1);
+  };
+  const own = $(selector).toArray().slice(0, 100).filter((node) => !isElsewhere(node) && node.parent.name !== "thead");
+  return own.map(cellsOf).filter((cells) => cells.length === 2);
 }
 
 // The language that the page declares, or "".

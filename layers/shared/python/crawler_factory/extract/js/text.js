@@ -1,29 +1,35 @@
 // The text of a page. See ../rendering.py for how these functions reach an extractor.
 
 // The paragraphs of the first root that has text besides the title.
-function mainText(roots, drop, { title, description }) {
+function mainText(roots, drop, repeated, { title, description }) {
   const skipped = new Set(drop.length ? $(drop.join(", ")).toArray() : []);
+  const isTitle = (it, place) => it.text === title && (place < 3 || /^h[1-3]$/.test(it.node.name));
+  const isOwn = (it, place) => !isTitle(it, place) && !repeated.includes(it.text.slice(0, 80));
   let titleOnly = [];
   for (const root of roots) {
     if (root === "body" && titleOnly.length) break;
     const found = [].concat(...outermost(root).map((node) => paragraphs(node, skipped)));
-    const text = found.filter((it) => !(it.text === title && /^h[1-3]$/.test(it.node.name)));
+    const text = found.filter(isOwn);
     if (text.length) return text;
-    if (found.length) titleOnly = [{ text: title, node: { name: "p" } }];
+    if (found.length && title) titleOnly = [{ text: title, node: { name: "p" } }];
   }
   // A page that is all links, such as a table of contents, is still worth finding.
-  const undropped = drop.length ? mainText(roots.filter((it) => it !== "body"), [], { title, description }) : [];
+  const inner = roots.filter((root) => root !== "body");
+  const undropped = drop.length ? mainText(inner, [], repeated, { title, description }) : [];
   return undropped.length || description ? undropped : titleOnly;
 }
 
 // The elements that match, except those inside another that does.
 function outermost(selector) {
   const matches = new Set($(selector).toArray());
-  return [...matches].filter((node) => {
-    do node = node.parent;
-    while (node && !matches.has(node));
-    return !node;
-  });
+  return [...matches].filter((node) => !ancestor(node, (it) => matches.has(it)));
+}
+
+// The nearest element around a node that passes a test.
+function ancestor(node, test) {
+  do node = node.parent;
+  while (node && !(node.attribs && test(node)));
+  return node;
 }
 
 // This site sends its text to crawlers inside <noscript>.
@@ -36,16 +42,19 @@ function unwrapNoscript() {
 
 // The text under a node, a paragraph at a time, leaving out the `skipped` nodes.
 function paragraphs(root, skipped) {
-  const unseen = /^(script|style|noscript|template|svg|iframe|select|textarea|title|rt)$/;
-  const inline = /^(a|abbr|acronym|b|bdi|big|cite|code|dfn|em|font|i|ins|kbd|mark|nobr|q|ruby|s|samp|small|span|strong|sub|sup|time|tt|u|var|wbr)$/;
+  const inline = /^(a|abbr|acronym|b|bd[io]|big|cite|code|data|del|dfn|em|font|i|ins|kbd|mark|math|m[ino]|mrow|msu[bp]|nobr|q|rb|ruby|s|samp|semantics|small|span|strong|sub|sup|time|tt|u|var|wbr)$/;
+  const searchOff = /^\s*(googleoff: *(index|all)|noindex|(htdig|sphider)_noindex|zoomstop|udmcomment)\s*$/i;
+  const searchOn = /^\s*(googleon: *(index|all)|\/noindex|\/(htdig|sphider)_noindex|zoomrestart|\/udmcomment)\s*$/i;
   const found = [{ text: "", node: root }];
   const waiting = [...root.children].reverse();
+  let isOff = false;
   while (waiting.length) {
     const node = waiting.pop();
     const last = found[found.length - 1];
-    if (node.type === "text") last.text += (touches(node) ? " " : "") + node.data;
+    if (node.type === "comment") isOff = isOff ? !searchOn.test(node.data) : searchOff.test(node.data);
+    if (node.type === "text" && !isOff) last.text += (touches(node) ? " " : "") + shownText(node);
     if (node.type === "end") found.push({ text: "", node: node.outer });
-    if (node.type !== "tag" || unseen.test(node.name) || skipped.has(node) || isPermalink(node)) continue;
+    if (node.type !== "tag" || skipped.has(node) || isUnread(node)) continue;
     // A style sheet draws the mark between the parts of a name.
     if (!node.children.length && /\bsep(arator)?\b/.test(node.attribs.class)) last.text += " ";
     if (!inline.test(node.name)) {
@@ -58,26 +67,59 @@ function paragraphs(root, skipped) {
   return found.filter((it) => it.text);
 }
 
-// Whether this is the sign that links a heading to itself.
-function isPermalink({ name, attribs, children }) {
-  const isSign = children.length === 1 && /^\s*(#|§|🔗)\s*$/.test(children[0].data || "");
-  return name === "a" && isSign && (attribs.href || "").includes("#");
+// Whether a visitor does not read this element as text, or the site has marked it as not for search.
+function isUnread(node) {
+  const { name, attribs } = node;
+  const unseen = /^(script|style|noscript|noindex|template|svg|iframe|select|textarea|title|r[pt]|annotation(-xml)?)$/;
+  const marks = /^data-(pagefind-ignore|no-?index|(search|algolia|elastic|docsearch)-(exclude|ignore))$/;
+  const classes = /(^|\s)(robots-nocontent|no-?search|no-?index|dont-index|sr-only|visually-hidden|screen-reader-text|katex-html|MathJax_Preview|material-(icons|symbols)[\w-]*)(\s|$)/;
+  if (unseen.test(name) || classes.test(attribs.class) || attribs["data-swiftype-index"] === "false") return true;
+  for (const attribute in attribs) if (marks.test(attribute)) return true;
+  if (name === "button") return !isQuestion(node);
+  // The sign that links a heading to itself, and the number of a footnote.
+  if (name === "a" && (attribs.href || "").includes("#")) {
+    const sign = node.parent.name === "sup" ? /^\s*\[?\d+]?\s*$/ : /^\s*(#|§|🔗)\s*$/;
+    return sign.test($(node).text());
+  }
+  // An icon's font draws its name as a picture.
+  if (attribs["aria-hidden"] === "true" && /icon|symbol/i.test(attribs.class)) return /^\s*[a-z_]+\s*$/.test($(node).text());
+  const isGutter = /(^|\s)lnt?(\s|$)|line-?n|gutter|ln-numbers|user-select: *none/i.test(`${attribs.class} ${attribs.style}`);
+  return isGutter && /^[\d\s]+$/.test($(node).text());
+}
+
+// Whether a button holds a heading or a question, and not a command.
+function isQuestion(button) {
+  const text = $(button).text().trim();
+  if (/^(h[1-6]|dt)$/.test(button.parent.name)) return $(button.parent).text().trim() === text;
+  const unfolds = "aria-expanded" in button.attribs && !("aria-haspopup" in button.attribs);
+  return /[?？]/.test(text) || (unfolds && text.length > 25) || $(button).find("h2, h3, h4, h5, p").length > 0;
+}
+
+// Cloudflare replaces whatever has an @, and a script puts it back.
+function shownText({ data, parent }) {
+  const hidden = parent.attribs && parent.attribs["data-cfemail"];
+  if (!hidden) return data;
+  const [key, ...codes] = (hidden.match(/../g) || []).map((hex) => parseInt(hex, 16));
+  return String.fromCharCode(...codes.slice(0, 300).map((code) => code ^ key));
 }
 
 // A text on one line, without invisible marks or the glyphs of icon fonts.
 function tidy(text) {
-  return text.replace(/[\u200b\u00ad\ue000-\uf8ff¶]/g, "").replace(/\s+/g, " ").trim();
+  return text.replace(/[\u200b\u2060\u00ad\ue000-\uf8ff¶]/g, "").replace(/\s+/g, " ").trim();
 }
 
 // Whether only a style sheet keeps this word from the last, as in <span>2</span><span>eggs</span>.
 function touches({ data, prev, parent }) {
-  const before = !prev && parent.prev && parent.prev.name === parent.name && parent.prev.children;
-  const last = before && before[before.length - 1];
-  return last && /^(a|span)$/.test(parent.name) && /[a-z\d]$/.test(last.data || "") && /^[a-z]/i.test(data);
+  const before = !prev && /^(a|span)$/.test(parent.name) && parent.prev;
+  const last = before && before.name === parent.name && before.children[before.children.length - 1];
+  if (!last || !/[a-z\d]$/.test(last.data || "") || !/^[a-z]/i.test(data)) return false;
+  if (ancestor(parent, (it) => /^(pre|code)$/.test(it.name))) return false;
+  if (parent.name === "a" || /\d$/.test(last.data) || /^[A-Z]/.test(data)) return true;
+  // In a sentence, or letter by letter, spans are only styling.
+  return Boolean(before.attribs.class && parent.attribs.class) && last.data.length > 1 && parent.parent.name !== "p";
 }
 
-// The text under a node, without the labels of its buttons.
-function textOf(node) {
-  const buttons = { has: (inner) => inner.name === "button" };
-  return paragraphs(node, buttons).map((it) => it.text).join(" ");
+// The text under a node, on one line.
+function textOf(node, skipped = new Set()) {
+  return paragraphs(node, skipped).map((it) => it.text).join(" ");
 }

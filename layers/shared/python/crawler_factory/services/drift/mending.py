@@ -9,7 +9,7 @@ from crawler_factory.discovery import learn_and_try
 from crawler_factory.extract import Extractor, Trial, try_extractor
 from crawler_factory.review import with_fields
 
-TEXT_PLAN = ("roots", "drop", "reads_noscript")
+TEXT_PLAN = ("roots", "drop", "repeated", "reads_noscript")
 
 
 @dataclass
