@@ -10,6 +10,7 @@ from crawler_factory.algolia.findings import Finding
 from crawler_factory.algolia.ledger import MadeCrawler, MadeForSite
 from crawler_factory.algolia.plans import PLANS
 from crawler_factory.algolia.search_api import SearchApi
+from crawler_factory.algolia.synonyms import synonyms_differ
 from crawler_factory.core.model import Model
 from crawler_factory.urls import host_of
 
@@ -126,6 +127,8 @@ class AccountSurvey:
             step.changes += self._changes(crawler, written, settings_of(crawler), settings, overwrite)
         else:
             step.changes.append("index")
+        if synonyms_differ(crawler, self._made):
+            step.changes.append("synonyms")
         step.action = "update" if step.changes else "keep"
         return step
 
@@ -135,6 +138,7 @@ class AccountSurvey:
             crawler.id = crawler.id or find_unanswered(self._api, crawler)
         made.crawlers = {key: each for key, each in made.crawlers.items() if each.id in self._names}
         made.indices = {name: each for name, each in made.indices.items() if name in self._indices}
+        made.synonyms = {name: each for name, each in made.synonyms.items() if name in self._indices}
         made.carry_on_under({crawler.key: crawler.name for crawler in self._wanted})
 
     def _check_names(self, crawler: Crawler) -> None:

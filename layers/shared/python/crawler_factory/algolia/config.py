@@ -13,8 +13,8 @@ from crawler_factory.algolia.entry_points import EntryPoints
 from crawler_factory.algolia.targets import Target
 from crawler_factory.blueprint import Action, Blueprint, globs_of
 from crawler_factory.core.model import Model
-from crawler_factory.extract import index_settings
-from crawler_factory.urls import TRACKING_PARAMETERS, Pattern
+from crawler_factory.extract import index_settings, with_own_settings
+from crawler_factory.urls import FILE_TYPES, TRACKING_PARAMETERS, Pattern
 
 APP_ID_PLACEHOLDER = "YOUR_APP_ID"
 MAX_PATTERNS = 100
@@ -34,6 +34,7 @@ class Crawler(Model):
     url_count: int
     sample_urls: list[str]
     tested_here: bool
+    synonyms: list[list[str]] = []
 
 
 def schedule_text(schedule: str, place: int) -> str | None:
@@ -68,8 +69,9 @@ def config_of(
             ConfigAction(
                 name=f"{category.content_type}-{place}",
                 index_name=target.name,
-                paths_to_match=globs_of(action.patterns) + [f"!{glob}" for glob in excluded],
+                paths_to_match=action.globs + [f"!{glob}" for glob in excluded],
                 selectors_to_match=[action.selector] if action.selector else None,
+                file_types_to_match=sorted(set(FILE_TYPES.values())) if action.has_documents else None,
                 record_extractor=RecordExtractor(source=groups[action.group].extractor.source),
             )
         )
@@ -90,9 +92,7 @@ def config_of(
         or bool(entry_points.hubs and blueprint.home_client_rendered),
         max_urls=MAX_URLS if blueprint.paused else min(MAX_URLS, 1000 + ROOM_TO_GROW * blueprint.url_count),
         actions=actions,
-        initial_index_settings={
-            target.name: _united([index_settings(group.extractor) for group in category.groups])
-        },
+        initial_index_settings={target.name: _settings_of(target, blueprint)},
         safety_checks=SafetyChecks(before_index_publishing=publishing),
     )
 
@@ -108,6 +108,17 @@ def _safe_as_exclusions(actions: list[Action], hubs: list[Pattern]) -> list[Patt
         )
         and not any(map(pattern.overlaps, hubs))
     ]
+
+
+def _settings_of(target: Target, blueprint: Blueprint) -> dict[str, Any]:
+    languages = [target.language] if target.language else blueprint.languages
+    learnt = [
+        index_settings(
+            group.extractor, languages, {field.name for field in group.trial.fields if field.fill_rate}
+        )
+        for group in target.category.groups
+    ]
+    return with_own_settings(_united(learnt), target.category.search)
 
 
 def _united(settings: list[dict[str, Any]]) -> dict[str, Any]:

@@ -29,6 +29,7 @@ class ConfigAction(_AlgoliaModel):
     index_name: str
     paths_to_match: list[str]
     selectors_to_match: list[str] | None = None
+    file_types_to_match: list[str] | None = None
     record_extractor: RecordExtractor
 
 

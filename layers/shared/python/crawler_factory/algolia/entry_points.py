@@ -19,6 +19,7 @@ MAX_LISTED = 9999
 MOST_LOOKED_AT = 100_000
 PAGES_UNLIKE_A_TOOL = 3
 MAX_TWINS = 2000
+SMALL_SITE = 5000
 TWINS_A_GLOB = 100
 SITEMAP_FAULTS = ("twin_origin", "relative", "sitemap_fault")
 """We read such a sitemap, but Algolia may well not."""
@@ -53,6 +54,8 @@ class EntryPointFinder:
         may_grow = not all(names_in(step) for pattern in patterns for step in pattern.steps)
         follows_links = UNLISTED in families or is_faulty
         is_sparse = is_faulty or (blueprint.coverage.sitemap_share or 0) < COMPREHENSIVE
+        # Any page may link to a new document, but it is not worth reading a large site for one.
+        is_sparse |= target.category.has_documents and blueprint.url_count <= SMALL_SITE
         hubs = []
         if follows_links and may_grow:
             hubs = [root.then(REST) for root in blueprint.roots] if is_sparse else self._listings_for(target)

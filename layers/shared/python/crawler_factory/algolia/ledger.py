@@ -40,6 +40,8 @@ class MadeForSite(Model):
     crawlers: dict[str, MadeCrawler] = {}
     """By `Crawler.key`."""
     indices: dict[str, Written] = {}
+    synonyms: dict[str, list[str]] = {}
+    """By index, the ids of those that we wrote. A '?' among them marks a write that may not have ended."""
 
     def carry_on_under(self, names: Mapping[str, str]) -> None:
         """After a merge or a split, a category with a new key may carry on under an old one's name.

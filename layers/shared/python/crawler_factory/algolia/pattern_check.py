@@ -9,7 +9,6 @@ from crawler_factory.blueprint import Blueprint, misrouted
 from crawler_factory.discovery import Inventory, SiteStructure
 from crawler_factory.job import Job
 from crawler_factory.sandbox import match_globs
-from crawler_factory.urls import is_document
 
 FROM_THE_INVENTORY, FROM_THE_CLUSTERS = 5000, 2000
 READ_URLS = 200_000
@@ -18,7 +17,7 @@ READ_URLS = 200_000
 
 def check_patterns(job: Job, blueprint: Blueprint) -> list[Finding]:
     urls = spread_of(job) + [url for _, group in blueprint.owners().values() for url in group.unread]
-    wrong = misrouted(blueprint.routes, [url for url in dict.fromkeys(urls) if not is_document(url)])
+    wrong = misrouted(blueprint.routes, list(dict.fromkeys(urls)))
     message = f"The patterns send {len(wrong):,} of the URLs checked to no crawler, or to the wrong one."
     return [Finding(level="warning", kind="patterns", message=message, url=wrong[0])] if wrong else []
 

@@ -94,6 +94,7 @@ def _planned(
             layout=target.category.layout,
             url_count=target.url_count,
             sample_urls=[url for url in dict.fromkeys(known) if target.takes(router, url)][:SAMPLE_URLS],
+            synonyms=target.category.search.synonyms,
             tested_here=any(group.trial.pages for group in groups),
         )
         yield target, entry_points, crawler

@@ -48,6 +48,17 @@ class SearchApi:
         """Creates the index if there is none."""
         self._wait(index, self._call("set_settings", index, settings))
 
+    def save_synonyms(self, index: str, by_id: dict[str, list[str]]) -> None:
+        hits = [{"objectID": id, "type": "synonym", "synonyms": words} for id, words in by_id.items()]
+        self._wait(index, self._call("save_synonyms", index, hits))
+
+    def delete_synonym(self, index: str, id: str) -> None:
+        try:
+            self._call("delete_synonym", index, id)
+        except AlgoliaError as error:
+            if error.status != 404:
+                raise
+
     def delete_index(self, index: str) -> None:
         self._call("delete_index", index)
 

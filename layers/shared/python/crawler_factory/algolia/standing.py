@@ -15,6 +15,7 @@ from crawler_factory.algolia.edits import fingerprints
 from crawler_factory.algolia.ledger import Ledger, MadeCrawler, MadeForSite
 from crawler_factory.algolia.previewing import wanted_crawlers
 from crawler_factory.algolia.run_state import State, state_of
+from crawler_factory.algolia.synonyms import synonyms_differ
 from crawler_factory.blueprint import latest_blueprint
 from crawler_factory.core.deadline import Deadline
 from crawler_factory.core.errors import CrawlerFactoryError
@@ -77,7 +78,7 @@ def recorded_standing(job: Job) -> Standing:
         wanted = wanted_crawlers(walked, blueprint, start.app_id)
     made.carry_on_under({crawler.key: crawler.name for crawler in wanted})
     for crawler in wanted:
-        if outdated := _outdated(crawler, made.crawlers.pop(crawler.key, None)):
+        if outdated := _outdated(crawler, made.crawlers.pop(crawler.key, None), made):
             standing.outdated.append(outdated)
     standing.left_over = [LeftOver(id=each.id, name=each.name) for each in made.crawlers.values() if each.id]
     standing.app_id = start.app_id
@@ -104,11 +105,12 @@ def _was_taken_over(job: Job, start: attempts.Start, made: MadeForSite) -> bool:
     return False
 
 
-def _outdated(crawler: Crawler, made: MadeCrawler | None) -> Outdated | None:
+def _outdated(crawler: Crawler, made: MadeCrawler | None, site: MadeForSite) -> Outdated | None:
     if not made or not made.id:
         return Outdated(name=crawler.name, category=crawler.category, action="create")
     wanted, sent = fingerprints(crawler.config.as_json()), made.config.sent
-    if changes := [key for key in wanted | sent if wanted.get(key) != sent.get(key)]:
+    changes = [key for key in wanted | sent if wanted.get(key) != sent.get(key)]
+    if changes := changes + ["synonyms"] * synonyms_differ(crawler, site):
         return Outdated(name=crawler.name, category=crawler.category, action="update", changes=changes)
     return None
 

@@ -17,6 +17,8 @@ class Target:
     category: Category
     routes: list[Route]
     url_count: int
+    language: str | None = None
+    """If its index is for one alone."""
 
     def takes(self, router: Router, url: str) -> bool:
         return bool(router.group_among(url, [group.id for group in self.category.groups]))
@@ -43,12 +45,18 @@ def targets_of(job: Job, blueprint: Blueprint) -> list[Target]:
         counts = estimated_counts(job, routes) if routes != blueprint.routes else None
         for category in blueprint.categories:
             # DocSearch's search box asks one index, and filters it by language.
-            is_split = choice.index_per_language and category.layout != "docsearch"
+            is_split = (
+                choice.index_per_language and category.layout != "docsearch" and not category.has_documents
+            )
             count = (
-                category.url_count if counts is None else sum(counts[group.id] for group in category.groups)
+                category.url_count
+                if counts is None or category.has_documents
+                else sum(counts[group.id] for group in category.groups)
             )
             if category.selected and count and is_split == (language is not None):
                 ending = "" if language in (None, UNPREFIXED) else f"_{language}".lower()
                 name = category.index_name[: MAX_NAME - len(ending)] + ending
-                targets.append(Target(category.key + ending, name, category, routes, count))
+                targets.append(
+                    Target(category.key + ending, name, category, routes, count, language if ending else None)
+                )
     return targets

@@ -8,6 +8,7 @@ from crawler_factory.algolia.crawler_api import CrawlerApi
 from crawler_factory.algolia.edits import Written, fingerprints
 from crawler_factory.algolia.ledger import Ledger, MadeCrawler, MadeForSite
 from crawler_factory.algolia.search_api import SearchApi
+from crawler_factory.algolia.synonyms import write_synonyms
 
 
 @dataclass
@@ -32,6 +33,7 @@ class Writer:
             live = self.search.settings(name)
         self.made.indices[name] = written.after(wanted, live, difference.kept + difference.conflicts)
         self.ledger.save(self.made)
+        write_synonyms(crawler, self.search, self.ledger, self.made)
 
     def write_crawler(self, crawler: Crawler) -> str:
         """Returns its id."""

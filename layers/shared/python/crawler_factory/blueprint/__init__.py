@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from .model import Blueprint
     from .routing.actions import Action, actions_of
     from .routing.check import check_globs, misrouted
-    from .routing.choices import chosen_routes
+    from .routing.choices import chosen_routes, patterns_under, routes_to_nobody
     from .routing.globs import escape, globs_of
     from .routing.router import Router
     from .stored import Stored, blueprint_numbered, latest_blueprint, save_blueprint, save_findings, stale
@@ -58,6 +58,8 @@ __all__ = [
     "globs_of",
     "latest_blueprint",
     "misrouted",
+    "patterns_under",
+    "routes_to_nobody",
     "save_blueprint",
     "save_findings",
     "stale",

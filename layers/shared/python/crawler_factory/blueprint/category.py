@@ -1,14 +1,15 @@
 """A category, its groups of pages, and the routes that lead to them."""
 
 import re
+from typing import Literal
 
 from pydantic import Field
 
-from crawler_factory.content import RecordField
+from crawler_factory.content import DOCUMENT, RecordField
 from crawler_factory.core.errors import UsageError
 from crawler_factory.core.model import Model
 from crawler_factory.core.verdict import Light, Verdict, light_of
-from crawler_factory.extract import Extractor, Trial
+from crawler_factory.extract import Extractor, SearchSettings, Trial
 from crawler_factory.urls import Pattern
 
 INDEX_NAME = re.compile(r"[a-z0-9_-]{1,64}")
@@ -24,6 +25,15 @@ class Route(Model):
     """What tells this group's pages from others of the same pattern. A leading `!` negates it."""
     families: list[str] = []
     """The families of sitemaps that tell the same, without a look at the page."""
+    takes: Literal["pages", "documents", "both"] = "pages"
+
+    @property
+    def place(self) -> tuple[Pattern, str]:
+        """Routes with the same place are told apart by their selectors."""
+        return self.pattern, self.takes
+
+    def overlaps(self, other: "Route") -> bool:
+        return {self.takes, other.takes} != {"pages", "documents"} and self.pattern.overlaps(other.pattern)
 
 
 class Group(Model):
@@ -45,7 +55,7 @@ class Group(Model):
     client_rendered: bool = False
     tdm_reserved: bool = False
     added_fields: list[str] = []
-    """Those that are read by a person's own selector."""
+    """Those that a person has given a selector, a constant or a type."""
     fields_off: dict[str, RecordField] = {}
     """Those that a person has switched off."""
 
@@ -68,6 +78,11 @@ class Category(Model):
     decided: bool = False
     """Whether a person has said what type it is."""
     groups: list[Group]
+    search: SearchSettings = Field(default_factory=SearchSettings)
+
+    @property
+    def has_documents(self) -> bool:
+        return self.content_type == DOCUMENT
 
     @property
     def url_count(self) -> int:

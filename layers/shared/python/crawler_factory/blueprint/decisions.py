@@ -10,6 +10,7 @@ from pydantic import Field
 from crawler_factory.blueprint.category import Group, Route
 from crawler_factory.content import FieldType
 from crawler_factory.core.model import Model
+from crawler_factory.extract import OwnText, SearchSettings
 
 UNPREFIXED = "default"
 """Stands for the pages under no language's, or no version's, prefix."""
@@ -27,7 +28,12 @@ class FieldDecision(Model):
     on: bool = True
     selector: str | None = None
     attribute: str | None = None
+    constant: str | None = None
     type: FieldType | None = None
+
+    @property
+    def changes_the_field(self) -> bool:
+        return bool(self.selector or self.constant or self.type)
 
 
 class CategoryDecisions(Model):
@@ -39,6 +45,8 @@ class CategoryDecisions(Model):
     """Whether `content_type` gets a crawler by default. `selected` overrules it."""
     approved: bool = False
     fields: dict[str, FieldDecision] = {}
+    text: OwnText = Field(default_factory=OwnText)
+    search: SearchSettings = Field(default_factory=SearchSettings)
 
 
 class GroupDecisions(Model):
@@ -46,6 +54,8 @@ class GroupDecisions(Model):
     """A hand-written extractor."""
     fields: dict[str, FieldDecision] = {}
     """These overrule the category's. They are what a group brings along when categories are merged."""
+    text: OwnText | None = None
+    """So does this."""
 
 
 class SplitMove(Model):
@@ -85,6 +95,8 @@ class Decisions(Model):
     groups: dict[str, GroupDecisions] = {}
     """By id."""
     choice: Choice = Field(default_factory=Choice)
+    left_out: list[str] = []
+    """Paths whose pages no crawler takes."""
     agent_slot: dict[str, str] | None = None
 
     def for_category(self, key: str) -> CategoryDecisions:
@@ -98,3 +110,7 @@ class Decisions(Model):
     def fields_of(self, category_key: str, group_id: str) -> dict[str, FieldDecision]:
         of_category = self.categories.get(category_key, CategoryDecisions()).fields
         return of_category | self.groups.get(group_id, GroupDecisions()).fields
+
+    def text_of(self, category_key: str, group_id: str) -> OwnText:
+        of_category = self.categories.get(category_key, CategoryDecisions()).text
+        return self.groups.get(group_id, GroupDecisions()).text or of_category

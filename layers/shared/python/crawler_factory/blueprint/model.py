@@ -27,6 +27,8 @@ class Blueprint(Model):
     """Those that are a prefix in its paths, as they are spelt there."""
     version_folders: dict[str, list[Pattern]]
     choice: Choice = Field(default_factory=Choice)
+    left_out: list[str] = []
+    """Paths whose pages no crawler takes."""
     roots: list[Pattern]
     url_count: int
     document_count: int

@@ -7,7 +7,7 @@ from crawler_factory.core.exports import lazy_exports
 if TYPE_CHECKING:
     from .generator import Generator, generator_of, has_an_empty_frame, is_client_rendered
     from .head import alternates, base_of, canonical_of, language_of, opt_outs, refresh_target
-    from .links import MenuLink, links_on, menu_links, next_page
+    from .links import MenuLink, document_links, links_on, menu_links, next_page
     from .main_content import Content, bounded, run_hash, text_nodes, text_of, words_in
     from .page import Page
     from .types.records import (
@@ -55,6 +55,7 @@ __all__ = [
     "common_fields",
     "content_type_named",
     "content_types",
+    "document_links",
     "generator_of",
     "has_an_empty_frame",
     "is_client_rendered",

@@ -5,7 +5,7 @@ from typing import Literal
 from crawler_factory.content.head import base_of
 from crawler_factory.content.page import Page
 from crawler_factory.core.model import Model
-from crawler_factory.urls import normalise
+from crawler_factory.urls import FILE_TYPES, is_readable_document, normalise
 
 _FOLLOWED = ":not([rel~=nofollow i])"
 _LINKS = f"a[href]{_FOLLOWED}, area[href]{_FOLLOWED}, link[rel~=next i][href], frame[src]"
@@ -57,3 +57,14 @@ def menu_links(page: Page) -> list[MenuLink]:
             for position, (url, label) in enumerate(labels.items(), 1)
         ]
     return menus["navigation"] + menus["footer"]
+
+
+def document_links(page: Page) -> dict[str, str]:
+    """The PDFs and Office files that it links to, each with the text of its first link that has any."""
+    base, found = base_of(page), dict[str, str]()
+    for node in page.tree.css(
+        ", ".join(f'a[href*=".{ending}" i]{_FOLLOWED}' for ending in FILE_TYPES if len(ending) == 3)
+    ):
+        if (url := normalise(node.attrs.get("href") or "", base)) and is_readable_document(url):
+            found[url] = found.get(url) or " ".join(node.text(separator=" ").split())[:200]
+    return found

@@ -8,6 +8,7 @@ GapKind = Literal[
     "cut",
     "dead_letter",
     "dead_page",
+    "document",
     "edit",
     "endless",
     "extractor",
@@ -110,6 +111,7 @@ WORDING: dict[GapKind, dict[str, str]] = {
     # Pages
     "dead_page": _PAGE_UNREAD
     | {"soft": "Skipped, as it is what the site answers for a page that it does not have."},
+    "document": {"": "A document was not read: {detail}."},
     "cut": {"": "It nests too deeply to be read to its end, so that links may have been missed."},
     "unrendered": {"": "A page is built by its scripts, and only its empty shell was read: {detail}."},
     "twin": {

@@ -37,7 +37,7 @@ class Copies:
 
     def reason_to_skip(self, seen: Visit, records: Records, extract: Callable[[Page], Records]) -> Gap | None:
         url = seen.result.asked
-        if self._is_not_found(seen, records):
+        if seen.html and self._is_not_found(seen, records):
             return Gap(kind="dead_page", case="soft", status=404, url=url)
         for case, original in self._originals(url, records):
             if case not in self._found and self._tries[case] >= TRIES_WITHOUT_A_COPY:

@@ -4,23 +4,23 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
+from itertools import chain, count, islice
 from typing import Any
 
 from crawler_factory.blueprint import Category, Router, chosen_routes, latest_blueprint
-from crawler_factory.content import Page
+from crawler_factory.content import Page, document_links
 from crawler_factory.core.errors import ExtractorError, RunawayError
 from crawler_factory.core.gap import Gap
 from crawler_factory.core.shard import digest
 from crawler_factory.crawl.copies import Copies
 from crawler_factory.crawl.notices import Notices, Seen
 from crawler_factory.crawl.runaways import Runaways
-from crawler_factory.crawl.saved import KEPT, Batch, Crawled, CrawlState, finish
+from crawler_factory.crawl.saved import Batch, Crawled, CrawlState, finish
 from crawler_factory.discovery import TWINS, Inventory, SiteStructure, fingerprint_of
 from crawler_factory.extract import problem_with
-from crawler_factory.fetching import AT_ONCE, Failure, Visit, WebPage, visit
+from crawler_factory.fetching import AT_ONCE, Document, Failure, Visit, WebPage, visit
 from crawler_factory.job import Job
-from crawler_factory.urls import without_index_file
+from crawler_factory.urls import documents_in, without_index_file
 
 
 class Crawl:
@@ -68,16 +68,29 @@ class Crawl:
         )
 
     def _pages(self) -> Iterator[Crawled]:
+        """The inventory's, and then the documents that only those pages link to."""
+        linked: dict[str, None] = {}
+        batches = count()
+        for page in self._batched(self._urls(), batches):
+            linked |= dict.fromkeys(page.documents)
+            yield page
+        if not self._limit:
+            listed = {
+                url for _, text in self._inventory.texts() if linked for url in documents_in(text.decode())
+            }
+            yield from self._batched((url for url in linked if url not in listed), batches)
+
+    def _batched(self, urls: Iterator[str], numbers: Iterator[int]) -> Iterator[Crawled]:
         store, folder = self._job.store, self._state.folder
-        urls = self._urls()
-        done = len([name for name in store.names(folder) if not name.startswith(KEPT)])
-        for number in range(done):
-            saved = store.must_load(f"{folder}/{number:08}", Batch).pages
-            deque(islice(urls, len(saved)), maxlen=0)
-            yield from saved
-        for number, pages in enumerate(Notices(self._job).sifted(self._crawl_all(urls)), done):
-            store.save(f"{folder}/{number:08}", Batch(pages=pages))
-            yield from pages
+        for first in urls:
+            number = next(numbers)
+            if saved := store.load(f"{folder}/{number:08}", Batch):
+                deque(islice(urls, len(saved.pages) - 1), maxlen=0)
+                yield from saved.pages
+                continue
+            for place, pages in enumerate(Notices(self._job).sifted(self._crawl_all(chain([first], urls)))):
+                store.save(f"{folder}/{next(numbers) if place else number:08}", Batch(pages=pages))
+                yield from pages
 
     def _urls(self) -> Iterator[str]:
         room = dict(self._quotas)
@@ -120,7 +133,11 @@ class Crawl:
         seen = visit(self._job.fetcher, url)
         earlier = self._job.pages.saved(url) if digest(url) in self._read_at_discovery else None
         fingerprint = fingerprint_of(seen, islice(self._categories_of(url), 1))
-        return Seen(self._extract(url, seen), fingerprint, fingerprint_of(earlier) if earlier else None)
+        crawled = self._extract(url, seen)
+        if seen.page and seen.html and not seen.html.nofollow:
+            admitted = filter(None, map(self._job.scope.admit, document_links(seen.page)))
+            crawled.documents = [link for link in admitted if any(self._categories_of(link))]
+        return Seen(crawled, fingerprint, fingerprint_of(earlier) if earlier else None)
 
     def _extract(self, url: str, seen: Visit) -> Crawled:
         result, page = seen.result, seen.page
@@ -128,12 +145,12 @@ class Crawl:
             may_pass = not result.is_final
             gap = result.gaps[0].model_copy(update={"incomplete": may_pass})
             return Crawled(url=url, gap=gap, lost=may_pass)
-        if result.gaps:  # A shell that no browser filled in.
-            return Crawled(url=url, gap=result.gaps[0], lost=True)
-        if not (page and isinstance(result, WebPage)):
-            return Crawled(url=url, gap=Gap(kind="not_a_page", url=url))
-        if result.noindex:
+        if result.gaps:  # A shell that no browser filled in, or a document that cannot be read.
+            return Crawled(url=url, gap=result.gaps[0], lost=not isinstance(result, Document))
+        if result.noindex and isinstance(result, WebPage | Document):
             return Crawled(url=url, gap=Gap(kind="noindex", url=url))
+        if not (page and isinstance(result, WebPage | Document)):
+            return Crawled(url=url, gap=Gap(kind="not_a_page", url=url))
         route = self._router.by_page(page)
         if route is None or route.group not in self._selected:
             return Crawled(url=url, gap=Gap(kind="unselected", url=url))

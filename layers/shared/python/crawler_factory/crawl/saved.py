@@ -23,6 +23,8 @@ class Crawled(Model):
     """Whether it was lost to something that may pass, so that its last good records stand."""
     escaped: bool = False
     """Whether the records' `content` and `hierarchy` are HTML, as DocSearch takes them."""
+    documents: list[str] = []
+    """Those that it links to."""
 
     def plain_records(self) -> list[dict[str, Any]]:
         """With their text as a reader sees it."""

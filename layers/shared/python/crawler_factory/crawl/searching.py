@@ -31,6 +31,8 @@ _NOT_SEARCHED = {
     "lang",
     "language",
     "image",
+    "hierarchy",
+    "hierarchicalCategories",
 }
 _SCHEMA = """
 CREATE VIRTUAL TABLE IF NOT EXISTS records USING fts5(
@@ -72,17 +74,31 @@ def search(job: Job, query: str, cache: Path, limit: int = 10) -> list[Hit]:
             older.unlink(missing_ok=True)
         with closing(sqlite3.connect(file, timeout=600)) as db:
             _catch_up(db, job, state)
-            return _best(db, words, limit)
+            return _best(db, words, limit, _synonyms(job))
     except (OSError, sqlite3.Error) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise StorageError(f"the search index {file}, a copy that may be deleted", cause) from error
 
 
-def _best(db: sqlite3.Connection, words: list[str], limit: int) -> list[Hit]:
+def _synonyms(job: Job) -> dict[str, list[str]]:
+    """For each single word, the phrases that mean the same, all quoted for FTS5."""
+    found: dict[str, list[str]] = {}
+    for category in latest_blueprint(job.store).categories:
+        for same in category.search.synonyms:
+            quoted = [f'"{_spaced(" ".join(_WORD.findall(each)))}"'.casefold() for each in same]
+            for phrase in quoted:
+                found.setdefault(phrase, []).extend(quoted)
+    return found
+
+
+def _best(db: sqlite3.Connection, words: list[str], limit: int, synonyms: dict[str, list[str]]) -> list[Hit]:
+    def either(word: str, ending: str = "") -> str:
+        return f"({' OR '.join([word + ending, *synonyms.get(word.casefold(), [])])})"
+
     # As at Algolia, what is called by the words comes before what only mentions them.
-    named = _hits(db, f"name : ({' '.join(words)})", "vagueness, rank", limit)
-    words = [*words[:-1], words[-1] + "*"]
-    others = _hits(db, " ".join(words), "rank", limit) or _hits(db, " OR ".join(words), "rank", limit)
+    named = _hits(db, f"name : ({' AND '.join(map(either, words))})", "vagueness, rank", limit)
+    words = [*map(either, words[:-1]), either(words[-1], "*")]
+    others = _hits(db, " AND ".join(words), "rank", limit) or _hits(db, " OR ".join(words), "rank", limit)
     return [*named.values(), *(hit for page, hit in others.items() if page not in named)][:limit]
 
 
@@ -141,11 +157,7 @@ def _row(record: dict[str, Any], page: str, category: str | None) -> tuple[str |
     headings = (
         [str(each) for each in list(hierarchy.values())[1:] if each] if isinstance(hierarchy, dict) else []
     )
-    values = (
-        value if isinstance(value, list) else [value]
-        for key, value in record.items()
-        if key not in _NOT_SEARCHED
-    )
+    values = (_leaves(value) for key, value in record.items() if key not in _NOT_SEARCHED)
     details = " ".join(each for value in values for each in value if isinstance(each, str))
     title = str(record.get("title") or " > ".join(headings))
     name = _NOT_OF_A_NAME.sub("", headings[-1] if headings else title)
@@ -153,6 +165,12 @@ def _row(record: dict[str, Any], page: str, category: str | None) -> tuple[str |
     vagueness = len(_WORD.findall(name)) + len(headings[1:]) / 2
     texts = map(_spaced, (title, details, str(record.get("content") or ""), name))
     return (*texts, str(record.get("url") or page), category or "", vagueness)
+
+
+def _leaves(value: Any) -> list[Any]:
+    if isinstance(value, dict):
+        return list(value.values())
+    return value if isinstance(value, list) else [value]
 
 
 def _spaced(text: str) -> str:

@@ -7,9 +7,10 @@ from crawler_factory.core.exports import lazy_exports
 if TYPE_CHECKING:
     from .extractor import Extractor
     from .format_1 import was_generated
-    from .index import index_settings
+    from .index import SearchSettings, attribute_in, index_settings, with_own_settings
     from .learn import learn_extractor
     from .plain import as_plain_text
+    from .plan import OwnText
     from .rendering import render
     from .trial import (
         MAX_RECORD_BYTES,
@@ -28,13 +29,17 @@ __all__ = [
     "MAX_RECORD_BYTES",
     "Extractor",
     "FieldReport",
+    "OwnText",
     "PageTrial",
+    "SearchSettings",
     "Trial",
     "as_plain_text",
+    "attribute_in",
     "index_settings",
     "learn_extractor",
     "problem_with",
     "render",
     "try_extractor",
     "was_generated",
+    "with_own_settings",
 ]

@@ -9,7 +9,7 @@ from pydantic import model_validator
 from crawler_factory.content import FieldType, RecordField, Source
 from crawler_factory.core.errors import UsageError
 from crawler_factory.core.model import Model
-from crawler_factory.extract.plan import Plan
+from crawler_factory.extract.plan import OwnText, Plan
 from crawler_factory.extract.rendering import render
 
 if TYPE_CHECKING:
@@ -70,15 +70,25 @@ class Extractor(Model):
         self, name: str, selector: str, attribute: str | None = None, type: FieldType | None = None
     ) -> "Extractor":
         """Add a field, or read one from elsewhere; a field that exists keeps its type unless given one."""
+        if not selector.strip():
+            raise UsageError(f"The field {name!r} needs a CSS selector.")
+        return self._with_source(name, Source(kind="css", query=selector, attribute=attribute), type)
+
+    def with_constant(self, name: str, value: str, type: FieldType | None = None) -> "Extractor":
+        if not value.strip():
+            raise UsageError(f"The field {name!r} needs a value.")
+        return self._with_source(name, Source(kind="constant", query=value), type)
+
+    def with_text(self, own: OwnText) -> "Extractor":
+        return self.model_copy(update={"plan": self.plan.model_copy(update={"own_text": own})})
+
+    def _with_source(self, name: str, source: Source, type: FieldType | None) -> "Extractor":
         taken = RESERVED | RESERVED_BY_DOCSEARCH if self.plan.layout == "docsearch" else RESERVED
         if name in taken:
             raise UsageError(f"Records already use the name {name!r}. Choose another.")
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name):
             raise UsageError(f"{name!r} cannot name a field. Use a letter, then letters, digits or _.")
-        if not selector.strip():
-            raise UsageError(f"The field {name!r} needs a CSS selector.")
         present = self.plan.fields.get(name)
-        source = Source(kind="css", query=selector, attribute=attribute)
         field = RecordField(type=type or (present.type if present else "text"), sources=[source])
         return self.with_fields(self.plan.fields | {name: field})
 

@@ -25,6 +25,13 @@ class Conventions(Model):
     """The first of its own digits."""
 
 
+class OwnText(Model):
+    """What a person has said of the text. It comes before what was learnt."""
+
+    root: str | None = None
+    drop: list[str] = []
+
+
 class Plan(Model):
     layout: Literal["page", "docsearch"]
     fields: dict[FieldName, RecordField]
@@ -34,6 +41,7 @@ class Plan(Model):
     """Selectors for what is not content, inside a root."""
     repeated: list[str] = Field(default_factory=list)
     """The starts of lines that most pages have, and that no selector drops."""
+    own_text: OwnText = Field(default_factory=OwnText)
     reads_noscript: bool = False
     """Whether the site keeps its text in <noscript>, as some forums do."""
     language_fallbacks: list[LanguageFallback] = Field(default_factory=list)
@@ -46,6 +54,14 @@ class Plan(Model):
     """For documents: by path, what the site's links call them."""
     unfilled: list[str] = Field(default_factory=list)
     """The fields that no sample had. Other pages may."""
+
+    @property
+    def all_roots(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, [self.own_text.root, *self.roots])))
+
+    @property
+    def all_drops(self) -> list[str]:
+        return list(dict.fromkeys([*self.drop, *self.own_text.drop]))
 
     def attributes(self) -> set[str]:
         """The attributes that the fields add to a record."""

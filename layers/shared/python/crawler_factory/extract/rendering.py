@@ -77,6 +77,8 @@ _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|(?<!\S)// .*')
 
 def render(plan: Plan) -> str:
     dates = [name for name, field in plan.fields.items() if field.type == "date"]
+    # A page that has no text but what was dropped gets that back, unless a person dropped it.
+    last_resort = f", [{', '.join(map(_selector, plan.own_text.drop))}]" if plan.own_text.drop else ""
     opening = [
         *(["unwrapNoscript();", ""] if plan.reads_noscript else []),
         f"const lang = {_language(plan)};",
@@ -90,12 +92,12 @@ def render(plan: Plan) -> str:
         *(f"fields.{timestamp_of(name)} = timestamp(fields.{name});" for name in dates),
         "",
         "// Where the text is: the first of these that holds any.",
-        _wrapped("const roots = [", [_selector(root) for root in plan.roots], "];"),
+        _wrapped("const roots = [", [_selector(root) for root in plan.all_roots], "];"),
         "// What to leave out of it: elements, and lines that most pages repeat (their first 80 characters).",
-        _wrapped("const drop = [", [_selector(selector) for selector in plan.drop], "];"),
+        _wrapped("const drop = [", [_selector(selector) for selector in plan.all_drops], "];"),
         _wrapped("const repeated = [", list(map(_string, plan.repeated)), "];"),
         "",
-        f"return {RECORD_MAKERS[plan.layout]}(fields, mainText(roots, drop, repeated, fields));",
+        f"return {RECORD_MAKERS[plan.layout]}(fields, mainText(roots, drop, repeated, fields{last_resort}));",
     ]
     helpers = _helpers_called_by("\n".join(opening + lines))
     if "languageOfText" in helpers:

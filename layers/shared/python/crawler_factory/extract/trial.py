@@ -118,7 +118,7 @@ def _field_reports(extractor: Extractor, pages: Sequence[Record]) -> list[FieldR
         for name, field in plan.fields.items()
         if (plan.layout, name) != ("docsearch", "description")  # There it only stands in for missing text.
     ]
-    rows += [("content", "text", f"text of {', or '.join(plan.roots)}"), ("lang", "text", "lang of html")]
+    rows += [("content", "text", f"text of {', or '.join(plan.all_roots)}"), ("lang", "text", "lang of html")]
     reports = []
     for name, type_, source in rows:
         found = [page[name] for page in pages if page.get(name)]

@@ -8,7 +8,7 @@ from crawler_factory.core.gap import Gap
 from crawler_factory.core.gap_wording import GapKind
 from crawler_factory.core.model import Model
 from crawler_factory.fetching.errors import Cause
-from crawler_factory.urls import Scope, without_index_file
+from crawler_factory.urls import Scope, is_readable_document, without_index_file
 
 
 class _Result(Model):
@@ -88,6 +88,15 @@ class Document(_Result):
     """Anything but HTML, such as a PDF."""
 
     kind: Literal["document"] = "document"
+    is_read: bool = False
+    """Whether it was turned into XHTML."""
+    unreadable: str | None = None
+    """Why that failed."""
+    noindex: bool = False
+
+    @property
+    def gaps(self) -> list[Gap]:
+        return [Gap(kind="document", detail=self.unreadable, url=self.asked)] if self.unreadable else []
 
 
 class Failure(_Result):
@@ -109,6 +118,8 @@ class Failure(_Result):
             kind = "blocked"
         elif self.cause == "robots":
             kind = "robots"
+        elif self.cause == "too_large" and is_readable_document(self.asked):
+            return [Gap(kind="document", detail=self.problem, url=self.asked)]
         return [Gap(kind=kind, case="page", detail=self.problem, status=self.status, url=self.asked)]
 
 

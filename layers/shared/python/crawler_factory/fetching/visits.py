@@ -31,6 +31,7 @@ from crawler_factory.fetching.results import (
 )
 from crawler_factory.fetching.robots import AGENT
 from crawler_factory.storage import SessionStore
+from crawler_factory.urls import is_readable_document
 
 PAGE_ATTEMPTS = 2
 MOST_IN_VAIN = 2
@@ -43,7 +44,7 @@ _LOOKS_LIKE_HTML = re.compile(rb"<(?:!doctype html|html|head|body|title|h1|p|div
 class Visit:
     result: FetchResult
     page: Page | None = None
-    """The markup, if the result is HTML."""
+    """The markup, if the result is HTML or a document that was read."""
 
     @property
     def html(self) -> Html | None:
@@ -73,13 +74,18 @@ def visit(fetcher: Fetcher, url: str) -> Visit:
                 raise response.as_error()
             head, chunks = peek(response.chunks, 1024)
             declared = (known["content_type"] or "").lower()
-            if not ("html" in declared if declared else _LOOKS_LIKE_HTML.search(head)):
+            is_html = "html" in declared if declared else _LOOKS_LIKE_HTML.search(head)
+            if is_readable_document(url) and head.startswith(b"%PDF-"):  # Whatever the server calls it.
+                is_html = False
+            if not (is_html or (is_readable_document(url) and is_readable_document(response.url))):
                 return Visit(Document(**known))
-            body = fetcher.credentials.hidden_in(b"".join(chunks))
+            body = b"".join(chunks)
     except FetchError as error:
         known |= {"url": error.url or known["url"], "status": known.get("status") or error.status}
         return Visit(Failure(**known, cause=error.cause, problem=error.reason, refused=error.is_refusal))
-    result = WebPage(**known)
+    if not is_html:
+        return _read_document(fetcher, response, body, Document(**known))
+    result, body = WebPage(**known), fetcher.credentials.hidden_in(body)
     page = _as_a_reader_sees_it(fetcher, response, body, result)
     result.tdm_reserved = is_reserved(response, page)
     said = opt_outs(page, response.headers, AGENT)
@@ -88,6 +94,21 @@ def visit(fetcher: Fetcher, url: str) -> Visit:
     if target := refresh_target(page):
         return Visit(Redirect(**result.model_dump(exclude={"kind"}), target=target), page)
     return Visit(result, page)
+
+
+def _read_document(fetcher: Fetcher, response: Response, body: bytes, result: Document) -> Visit:
+    from crawler_factory.sandbox import UnreadableDocumentError, document_as_xhtml
+
+    result.noindex = "noindex" in opt_outs(Page(result.url, ""), response.headers, AGENT)
+    if result.noindex:
+        return Visit(result)
+    try:
+        xhtml = document_as_xhtml(body).encode(errors="replace")
+    except UnreadableDocumentError as error:
+        result.unreadable = str(error)
+        return Visit(result)
+    result.is_read, result.content_type = True, "application/xhtml+xml; charset=utf-8"
+    return Visit(result, Page(result.url, fetcher.credentials.hidden_in(xhtml), result.content_type))
 
 
 def _as_a_reader_sees_it(fetcher: Fetcher, response: Response, body: bytes, result: WebPage) -> Page:
@@ -153,9 +174,8 @@ class SavedPages:
             return None
         first_line, _, html = isal_zlib.decompress(data).partition(b"\n")
         result = FETCH_RESULT.validate_json(first_line)
-        return Visit(
-            result, Page(result.url, html, result.content_type) if isinstance(result, Html) else None
-        )
+        has_markup = isinstance(result, Html) or (isinstance(result, Document) and result.is_read)
+        return Visit(result, Page(result.url, html, result.content_type) if has_markup else None)
 
     def digests(self) -> set[str]:
         """Of the URLs that cost no request."""

@@ -2,10 +2,12 @@
 
 from crawler_factory.blueprint import Blueprint, Decisions, Findings, latest_blueprint, save_blueprint, stale
 from crawler_factory.core.errors import ConflictError, UsageError
+from crawler_factory.core.wording import counted
 from crawler_factory.job import Job
-from crawler_factory.review import category_edits, edits, field_edits
+from crawler_factory.review import category_edits, edits, field_edits, search_edits
 from crawler_factory.review.edits import Edit, Replace
 from crawler_factory.review.importing import take_from_import
+from crawler_factory.review.leaving_out import decide_to_leave_out
 from crawler_factory.review.parts import findings_and_decisions
 from crawler_factory.review.resolving import resolve
 from crawler_factory.review.trials import try_on_live_pages
@@ -34,6 +36,11 @@ def edited(job: Job, before: Blueprint, edit: Edit | Replace) -> tuple[Blueprint
         try_on_live_pages(job, blueprint, blueprint.category(edit.category), edit.urls)
     elif isinstance(edit, edits.Split):
         _check_split(before, blueprint, edit)
+    elif isinstance(edit, edits.LeaveOut) and not edit.restore:
+        fewer = sum(each.url_count for each in before.categories) - sum(
+            each.url_count for each in blueprint.categories
+        )
+        change += f", which has {counted(fewer, 'page')} today"
     elif isinstance(edit, edits.Retype | edits.Merge):
         for gap in blueprint.gaps:
             if gap.kind == "edit" and gap not in before.gaps:
@@ -57,6 +64,14 @@ def _decide(
             return category_edits.choose(decisions, before, edit)
         case edits.SetField():
             return field_edits.set_field(findings, decisions, before, edit)
+        case edits.SetText():
+            return field_edits.set_text(decisions, before, edit)
+        case edits.LeaveOut():
+            return decide_to_leave_out(decisions, before, edit)
+        case edits.SetSettings():
+            return search_edits.set_settings(decisions, before, edit)
+        case edits.SetSynonyms():
+            return search_edits.set_synonyms(decisions, before, edit)
         case edits.SetExtractor():
             return field_edits.set_code(decisions, before, edit)
         case edits.Retest():

@@ -16,6 +16,7 @@ from crawler_factory.blueprint import (
 )
 from crawler_factory.core.errors import UsageError
 from crawler_factory.core.session import Area
+from crawler_factory.extract import OwnText
 from crawler_factory.review.edits import (
     EVERY_CATEGORY,
     Approve,
@@ -54,12 +55,14 @@ def label(decisions: Decisions, blueprint: Blueprint, edit: Select | Approve | R
 
 
 def retype(decisions: Decisions, blueprint: Blueprint, edit: Retype) -> str:
-    from crawler_factory.content import content_type_named
+    from crawler_factory.content import DOCUMENT, content_type_named
 
     category, kind = blueprint.category(edit.category), content_type_named(edit.content_type)
     decided = decisions.for_category(category.key)
     change = f"Made {category.name} {kind.name}"
     if category.content_type != kind.name:
+        if category.has_documents or kind.name == DOCUMENT:
+            raise UsageError("Only PDFs and Office files have the type document, and they have no other.")
         must_be_unedited(category, category.groups)
         decided.selected_by_type = kind.selected
         if decided.selected is None and kind.selected != category.selected:
@@ -73,11 +76,17 @@ def merge(decisions: Decisions, blueprint: Blueprint, edit: Merge) -> str:
     source, target = blueprint.category(edit.category), blueprint.category(edit.into)
     if source is target:
         raise UsageError("A category cannot be merged into itself.")
+    if source.has_documents != target.has_documents:
+        raise UsageError("Documents and pages cannot share a category.")
     if source.content_type != target.content_type:  # The records of one index need one shape.
         must_be_unedited(source, source.groups)
     for group in source.groups:
         if fields := decisions.fields_of(source.key, group.id):
             decisions.for_group(group.id).fields = deepcopy(fields)
+        if (text := decisions.text_of(source.key, group.id)) != OwnText():
+            decisions.for_group(group.id).text = text
+    synonyms = decisions.for_category(target.key).search.synonyms
+    synonyms += [words for words in source.search.synonyms if words not in synonyms]
     decisions.categories.pop(source.key, None)
     decisions.for_category(target.key).approved = True
     decisions.moves.append(MergeMove(source=source.key, into=target.key))

@@ -1,7 +1,8 @@
 """Reads decisions off a whole blueprint, by how it differs from another: for imports, and for format 1."""
 
 from crawler_factory.blueprint import Blueprint, Category, Decisions, FieldDecision, Group, ImportedMove
-from crawler_factory.extract import Extractor
+from crawler_factory.content import Source
+from crawler_factory.extract import Extractor, OwnText
 from crawler_factory.review.moves import with_routes_added
 
 
@@ -14,7 +15,8 @@ def note_differences(decisions: Decisions, before: Blueprint, after: Blueprint) 
         for label in ("name", "index_name", "selected", "content_type"):
             if not was or getattr(was, label) != getattr(category, label):
                 setattr(decided, label, getattr(category, label))
-        decided.approved = category.decided
+        decided.approved, decided.search = category.decided, category.search
+        _note_text(decisions, category)
         fields = {group.id: _field_decisions(group) for group in category.groups}
         if not was or fields != {group.id: _field_decisions(group) for group in was.groups}:
             _note_fields(decisions, category, fields)
@@ -23,6 +25,7 @@ def note_differences(decisions: Decisions, before: Blueprint, after: Blueprint) 
             if had_code or group.extractor.is_edited:
                 decisions.for_group(group.id).code = group.extractor.hand_written
     decisions.choice, decisions.agent_slot = after.choice, after.agent_slot
+    decisions.left_out = after.left_out
 
 
 def move_between(before: Blueprint, after: Blueprint) -> ImportedMove | None:
@@ -36,27 +39,28 @@ def move_between(before: Blueprint, after: Blueprint) -> ImportedMove | None:
             move.homes[id] = category.key
     routes = after.routes
     if after.session != before.session:  # It has never seen our own findings, so it cannot have removed any.
-        known = {route.pattern for route in routes}
-        routes = with_routes_added(routes, [route for route in before.routes if route.pattern not in known])
+        known = {route.place for route in routes}
+        routes = with_routes_added(routes, [route for route in before.routes if route.place not in known])
     if routes != before.routes:
         move.routes_before, move.routes_after = before.routes, routes
     return None if move == ImportedMove() else move
 
 
 def as_learnt(group: Group) -> Extractor:
-    """Without a person's code, and with the fields that they switched off."""
-    return group.extractor.with_fields(group.extractor.plan.fields | group.fields_off)
+    """Without a person's code or word on the text, and with the fields that they switched off."""
+    return group.extractor.with_fields(group.extractor.plan.fields | group.fields_off).with_text(OwnText())
 
 
 def _field_decisions(group: Group) -> dict[str, FieldDecision]:
     decided = {name: FieldDecision(on=False) for name in group.fields_off}
     for name, field in as_learnt(group).plan.fields.items():
-        if name in group.added_fields and [source.kind for source in field.sources] == ["css"]:
-            (source,) = field.sources
-            on = name not in group.fields_off
-            decided[name] = FieldDecision(
-                on=on, selector=source.query, attribute=source.attribute, type=field.type
-            )
+        if name in group.added_fields:
+            decided[name] = decision = FieldDecision(on=name not in group.fields_off, type=field.type)
+            match field.sources:
+                case [Source(kind="css") as source]:
+                    decision.selector, decision.attribute = source.query, source.attribute
+                case [Source(kind="constant") as source]:
+                    decision.constant = source.query
     return decided
 
 
@@ -71,3 +75,11 @@ def _note_fields(
         own = {name: field for name, field in fields.items() if name not in common}
         if own or id in decisions.groups:
             decisions.for_group(id).fields = own
+
+
+def _note_text(decisions: Decisions, category: Category) -> None:
+    usual = decisions.for_category(category.key).text = category.groups[0].extractor.plan.own_text
+    for group in category.groups:
+        own = group.extractor.plan.own_text
+        if own != usual or group.id in decisions.groups:
+            decisions.for_group(group.id).text = None if own == usual else own

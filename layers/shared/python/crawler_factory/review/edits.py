@@ -8,6 +8,8 @@ from crawler_factory.blueprint import Blueprint
 from crawler_factory.core.model import Model
 
 Name = Annotated[str, Field(min_length=1, max_length=100)]
+Names = Annotated[list[Name], Field(max_length=100)]
+Selector = Annotated[str, Field(min_length=1, max_length=1000)]
 EVERY_CATEGORY = "all"
 
 
@@ -67,7 +69,7 @@ class Choose(Model):
 
 
 class SetField(Model):
-    """Switches a field on or off, or with a selector adds it. `category` may be `all`."""
+    """Switches a field on or off, types it, or adds it by selector or constant. `category` may be `all`."""
 
     kind: Literal["field"] = "field"
     category: Name
@@ -75,8 +77,51 @@ class SetField(Model):
     on: bool = True
     selector: Annotated[str, Field(max_length=1000)] | None = None
     attribute: Name | None = None
+    constant: Annotated[str, Field(max_length=500)] | None = None
+    type: (
+        Literal["text", "list", "lines", "date", "price", "code", "link", "name", "currency", "table"] | None
+    ) = None
     restore: bool = False
     """Goes back to the field as it was learnt. One that a person added is removed."""
+
+
+class SetText(Model):
+    """Says where the text is, or adds to what is dropped from it. `category` may be `all`."""
+
+    kind: Literal["text"] = "text"
+    category: Name
+    root: Selector | None = None
+    drop: Annotated[list[Selector], Field(max_length=50)] = []
+    restore: bool = False
+    """Forgets what was said before."""
+
+
+class LeaveOut(Model):
+    """No crawler takes the pages at or under `path`, in which `*` stands for a segment or the rest of one."""
+
+    kind: Literal["leave-out"] = "leave-out"
+    path: Annotated[str, Field(min_length=1, max_length=2000)]
+    restore: bool = False
+
+
+class SetSettings(Model):
+    """Each list replaces the index's, and is written as Algolia takes it. One that is left out stays."""
+
+    kind: Literal["settings"] = "settings"
+    category: Name
+    searchable: Names | None = None
+    facets: Names | None = None
+    ranking: Names | None = None
+    restore: bool = False
+
+
+class SetSynonyms(Model):
+    """Adds words that mean the same, or removes the sets that have them. `category` may be `all`."""
+
+    kind: Literal["synonyms"] = "synonyms"
+    category: Name
+    words: Annotated[list[Name], Field(min_length=1, max_length=20)]
+    remove: bool = False
 
 
 class SetExtractor(Model):
@@ -113,6 +158,10 @@ Edit = Annotated[
     | Split
     | Choose
     | SetField
+    | SetText
+    | LeaveOut
+    | SetSettings
+    | SetSynonyms
     | SetExtractor
     | Retest,
     Field(discriminator="kind"),

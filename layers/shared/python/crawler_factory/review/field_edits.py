@@ -5,16 +5,22 @@ import json
 from crawler_factory.blueprint import Blueprint, Category, Decisions, FieldDecision, Findings, Group
 from crawler_factory.content import RecordField
 from crawler_factory.core.errors import ExtractorError, UsageError
-from crawler_factory.review.edits import EVERY_CATEGORY, SetExtractor, SetField
+from crawler_factory.extract import OwnText
+from crawler_factory.review.edits import EVERY_CATEGORY, SetExtractor, SetField, SetText
+
+
+def categories_named(blueprint: Blueprint, name: str) -> list[Category]:
+    if name.casefold() == EVERY_CATEGORY:
+        return [category for category in blueprint.categories if category.selected]
+    return [blueprint.category(name)]
 
 
 def set_field(findings: Findings, decisions: Decisions, blueprint: Blueprint, edit: SetField) -> str:
-    if edit.category.casefold() == EVERY_CATEGORY:
-        chosen = [category for category in blueprint.categories if category.selected]
-    else:
-        chosen = [blueprint.category(edit.category)]
-    if edit.selector is not None:
-        return _set_selector(findings, decisions, chosen, edit)
+    chosen = categories_named(blueprint, edit.category)
+    if edit.type and edit.name == "title":
+        raise UsageError("A title is always text.")
+    if edit.selector is not None or edit.constant is not None:
+        return _set_source(findings, decisions, chosen, edit)
     having = [category for category in chosen if edit.name in _fields_of(category)]
     if not having:
         known = ", ".join(sorted({name for category in chosen for name in _fields_of(category)}))
@@ -30,10 +36,34 @@ def set_field(findings: Findings, decisions: Decisions, blueprint: Blueprint, ed
         for fields in _field_decisions(decisions, category):
             if edit.name in fields:
                 fields[edit.name].on = edit.on
+                fields[edit.name].type = edit.type or fields[edit.name].type
+    if edit.type and not edit.restore:
+        return f"Gave the field {edit.name} the type {edit.type} in {_names(having)}"
     verb = "Switched on" if edit.on else "Switched off"
     if edit.restore:
         verb = "Restored"
     return f"{verb} the field {edit.name} in {_names(having)}"
+
+
+def set_text(decisions: Decisions, blueprint: Blueprint, edit: SetText) -> str:
+    chosen = categories_named(blueprint, edit.category)
+    if not (edit.root or edit.drop or edit.restore):
+        raise UsageError("Give a selector for the text's root, or one to drop from it.")
+    for selector in filter(None, [edit.root, *edit.drop]):
+        must_be_css(selector)
+
+    def changed(text: OwnText) -> OwnText:
+        text = OwnText() if edit.restore else text
+        return OwnText(root=edit.root or text.root, drop=list(dict.fromkeys(text.drop + edit.drop)))
+
+    for category in chosen:
+        must_be_unedited(category, category.groups)
+        decided = decisions.for_category(category.key)
+        decided.text = changed(decided.text)
+        for group in category.groups:
+            if (of_group := decisions.groups.get(group.id)) and of_group.text:
+                of_group.text = changed(of_group.text)
+    return f"{'Changed' if edit.root or edit.drop else 'Restored'} the text of {_names(chosen)}"
 
 
 def set_code(decisions: Decisions, blueprint: Blueprint, edit: SetExtractor) -> str:
@@ -76,20 +106,30 @@ def must_be_css(selector: str) -> None:
         raise UsageError(f"{selector[:200]!r} is not a CSS selector. One looks like `.price` or `h1 > a`.")
 
 
-def _set_selector(findings: Findings, decisions: Decisions, chosen: list[Category], edit: SetField) -> str:
-    selector = edit.selector or ""
+def _set_source(findings: Findings, decisions: Decisions, chosen: list[Category], edit: SetField) -> str:
     if edit.restore:
         raise UsageError("A field is either given a selector or restored, not both.")
+    if edit.selector is not None and edit.constant is not None:
+        raise UsageError("A field has either a selector or a constant, not both.")
     for category in chosen:
         must_be_unedited(category, category.groups)
-        category.groups[0].extractor.with_field(edit.name, selector)  # Refuses a name that cannot be used.
-    must_be_css(selector)
+        extractor = category.groups[0].extractor  # It refuses a name or a value that cannot be used.
+        if edit.constant is None:
+            extractor.with_field(edit.name, edit.selector or "")
+        else:
+            extractor.with_constant(edit.name, edit.constant)
+    if edit.selector:
+        must_be_css(edit.selector)
     replaced = [category for category in chosen if _is_learnt(findings, category, edit.name)]
     for category in chosen:
         present = _fields_of(category).get(edit.name)
         _forget(decisions, category, edit.name)
         decisions.for_category(category.key).fields[edit.name] = FieldDecision(
-            on=edit.on, selector=selector, attribute=edit.attribute, type=present.type if present else None
+            on=edit.on,
+            selector=edit.selector,
+            attribute=edit.attribute,
+            constant=edit.constant,
+            type=edit.type or (present.type if present else None),
         )
     change = f"Set the field {edit.name} in {_names(chosen)}"
     if replaced:
@@ -100,7 +140,7 @@ def _set_selector(findings: Findings, decisions: Decisions, chosen: list[Categor
 def _is_learnt(findings: Findings, category: Category, name: str) -> bool:
     for group in category.groups:
         learnt = findings.extractor_of(group.id, category.content_type)
-        if learnt and name in learnt.plan.fields:
+        if learnt and name in learnt.plan.fields and name not in learnt.plan.unfilled:
             return True
     return False
 

@@ -8,6 +8,7 @@ from crawler_factory.job import Job
 from crawler_factory.review.differences import as_learnt, move_between, note_differences
 from crawler_factory.review.field_edits import must_be_css
 from crawler_factory.review.files import MAIN
+from crawler_factory.review.leaving_out import check_path
 from crawler_factory.review.trials import try_again
 
 
@@ -20,11 +21,15 @@ def take_from_import(
         group.samples = [url for url in group.samples if job.scope.admit(url) == url]
         group.unread = [url for url in group.unread if job.scope.admit(url) == url]
         own = owners[group.id][1] if group.id in owners else None
+        text = group.extractor.plan.own_text
+        for selector in filter(None, [text.root, *text.drop]):
+            must_be_css(selector)
         if own and as_learnt(own).plan == as_learnt(group).plan:
             continue
         for name, field in group.extractor.plan.fields.items():
             for source in field.sources if name in group.added_fields else ():
-                must_be_css(source.query)
+                if source.kind == "css":
+                    must_be_css(source.query)
         is_same_session = imported.session == before.session
         if own and is_same_session and category.content_type == own.extractor.content_type:
             group.extractor.hand_written = group.extractor.source  # Its plan was changed by hand.
@@ -47,6 +52,8 @@ def take_from_import(
 def _check(before: Blueprint, imported: Blueprint) -> None:
     if imported.site != before.site:
         raise UsageError(f"These files are for {imported.site}, and this session is for {before.site}.")
+    for path in imported.left_out:
+        check_path(before, path)
     categories = imported.categories
     group_ids = [group.id for category in categories for group in category.groups]
     for names in (

@@ -34,7 +34,7 @@ def with_routes_added(routes: list[Route], added: list[Route]) -> list[Route]:
         rivals = (
             place
             for place, other in enumerate(merged)
-            if other.pattern.overlaps(route.pattern) and not route.pattern.contains(other.pattern)
+            if other.overlaps(route) and not route.pattern.contains(other.pattern)
         )
         merged.insert(next(rivals, len(merged)), route)
     return merged
@@ -77,8 +77,8 @@ def _reroute(blueprint: Blueprint, move: ImportedMove) -> None:
     if blueprint.routes != move.routes_before:  # More has been found since, which must stay.
         added = [route for route in move.routes_after if route not in move.routes_before]
         removed = [route for route in move.routes_before if route not in move.routes_after]
-        replaced = {(route.pattern, route.selector) for route in added + removed}
-        kept = [route for route in blueprint.routes if (route.pattern, route.selector) not in replaced]
+        replaced = {(route.place, route.selector) for route in added + removed}
+        kept = [route for route in blueprint.routes if (route.place, route.selector) not in replaced]
         routes = with_routes_added(kept, added)
     owners = blueprint.owners()
     blueprint.routes = [route for route in routes if route.group in owners]

@@ -17,6 +17,7 @@ from crawler_factory.core.errors import UsageError
 from crawler_factory.core.gap import Gap
 from crawler_factory.extract import Extractor
 from crawler_factory.job import Job
+from crawler_factory.review.leaving_out import leave_out
 from crawler_factory.review.moves import make_move
 from crawler_factory.review.relearning import use_extractor_for
 from crawler_factory.review.trials import try_again
@@ -41,6 +42,7 @@ def resolve(job: Job, findings: Findings, decisions: Decisions, previous: Bluepr
             before = tested[group.id][1] if group.id in tested else None
             problems += _settle_extractor(job, findings, decisions, blueprint, category, group, before)
     _keep_names_apart(blueprint, decisions)
+    leave_out(job, blueprint, decisions.left_out)
     problems += _decisions_left_over(blueprint, decisions)
     blueprint.gaps += [Gap(kind="edit", detail=problem) for problem in dict.fromkeys(problems)]
     blueprint.choice, blueprint.agent_slot = decisions.choice, decisions.agent_slot
@@ -54,6 +56,12 @@ def with_fields(extractor: Extractor, fields: dict[str, FieldDecision]) -> Extra
     for name, decided in fields.items():
         if decided.selector:
             extractor = extractor.with_field(name, decided.selector, decided.attribute, decided.type)
+        elif decided.constant:
+            extractor = extractor.with_constant(name, decided.constant, decided.type)
+        elif decided.type and (field := extractor.plan.fields.get(name)):
+            extractor = extractor.with_fields(
+                extractor.plan.fields | {name: field.model_copy(update={"type": decided.type})}
+            )
     return extractor
 
 
@@ -61,7 +69,7 @@ def _label(category: Category, decided: CategoryDecisions) -> None:
     category.name = decided.name or category.name
     category.index_name = decided.index_name or category.index_name
     category.content_type = decided.content_type or category.content_type
-    category.decided = decided.approved
+    category.decided, category.search = decided.approved, decided.search
     if decided.selected is not None:
         category.selected = decided.selected
     elif decided.selected_by_type is not None:
@@ -86,11 +94,13 @@ def _settle_extractor(
         problems.append(f"{category.name} cannot be made {category.content_type}. {error}")
     learnt = group.extractor
     try:
-        group.extractor = with_fields(learnt, fields)
+        group.extractor = with_fields(learnt, fields).with_text(decisions.text_of(category.key, group.id))
     except UsageError as error:
         problems.append(f"The fields that were set for {category.name} cannot be used. {error}")
     available = group.extractor.plan.fields
-    group.added_fields = sorted(name for name in available if name in fields and fields[name].selector)
+    group.added_fields = sorted(
+        name for name in available if name in fields and fields[name].changes_the_field
+    )
     group.fields_off = {
         name: field for name, field in available.items() if name in fields and not fields[name].on
     }

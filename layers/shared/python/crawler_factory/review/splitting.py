@@ -13,12 +13,12 @@ from crawler_factory.blueprint import (
     Router,
     SplitMove,
     SplitPages,
+    patterns_under,
 )
-from crawler_factory.core.errors import UsageError
 from crawler_factory.discovery import TWINS, Inventory, SiteStructure
 from crawler_factory.job import Job
 from crawler_factory.review.trials import MOST_PAGES
-from crawler_factory.urls import ANY, REST, Pattern, named, normalise, origin_of, segments_of
+from crawler_factory.urls import normalise
 
 ENOUGH_TO_ESTIMATE = 20
 MOST_COUNTED = 300_000
@@ -64,7 +64,7 @@ def split(job: Job, findings: Findings, blueprint: Blueprint, move: SplitMove) -
 
 
 def _divided_routes(blueprint: Blueprint, source: Category, move: SplitMove) -> list[Route]:
-    own, under_path = {group.id for group in source.groups}, _patterns_under(blueprint, move.path)
+    own, under_path = {group.id for group in source.groups}, patterns_under(blueprint, move.path)
     routes = []
     for route in blueprint.routes:
         if route.group not in own:
@@ -77,21 +77,6 @@ def _divided_routes(blueprint: Blueprint, source: Category, move: SplitMove) -> 
         if route.pattern not in shared:  # Some of its URLs stay.
             routes.append(route)
     return routes
-
-
-def _patterns_under(blueprint: Blueprint, path: str) -> list[Pattern]:
-    """Everything under a path, in every language."""
-    url = normalise(re.sub(r"/\*\*$", "", path.strip()), blueprint.site)
-    if not url:
-        raise UsageError(f"{path!r} is not a path.")
-    origin = origin_of(url)
-    steps = tuple(ANY if segment == ANY else named(segment) for segment in segments_of(url, origin))
-    plain = Pattern(origin, (*steps, REST))
-    if not blueprint.path_languages:
-        return [plain]
-    roots = [root for root in blueprint.roots if root.then(REST).contains(plain)]
-    languages = named(*blueprint.path_languages)
-    return [*(root.then(languages, *steps[len(root.steps) :], REST) for root in roots), plain]
 
 
 def _pages_on_each_side(

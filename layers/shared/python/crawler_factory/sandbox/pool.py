@@ -23,6 +23,11 @@ class ChildEndedError(Exception):
     """The child gave no answer."""
 
 
+def child_environment() -> dict[str, str]:
+    # Lambda adds its layers to sys.path only after Python has started.
+    return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+
+
 class Child:
     def __init__(self) -> None:
         if not BUNDLE.exists():
@@ -32,8 +37,7 @@ class Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            # Lambda adds its layers to sys.path only after Python has started.
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            env=child_environment(),
             # Out of the terminal's reach: Ctrl-C is for the parent to handle.
             start_new_session=True,
         )

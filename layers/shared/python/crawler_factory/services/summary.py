@@ -16,7 +16,7 @@ from crawler_factory.core.gap import Gap
 from crawler_factory.core.model import Model
 from crawler_factory.core.session import Session
 from crawler_factory.core.verdict import Light, Vote
-from crawler_factory.extract import FieldReport, PageTrial
+from crawler_factory.extract import FieldReport, OwnText, PageTrial, SearchSettings
 from crawler_factory.job import Job
 
 
@@ -30,6 +30,7 @@ class GroupSummary(Model):
     is_edited: bool
     fields: list[FieldReport]
     fields_off: list[str]
+    text: OwnText
     tests: list[PageTrial]
     held_out: bool
 
@@ -54,6 +55,7 @@ class CategorySummary(Model):
     votes: list[Vote]
     """Those on its largest group."""
     sample_record: dict[str, Any] | None
+    search: SearchSettings
     groups: list[GroupSummary]
 
 
@@ -68,6 +70,7 @@ class Summary(Model):
     path_languages: list[str]
     versions: list[str]
     choice: Choice
+    left_out: list[str]
     url_count: int
     document_count: int
     paused: bool
@@ -106,13 +109,16 @@ def _category(category: Category, all_actions: list[Action], session: Session) -
         selected=category.selected,
         index_name=category.index_name,
         client_rendered=category.client_rendered,
-        patterns=globs_of(patterns),
+        patterns=[glob for each in actions for glob in each.globs]
+        if category.has_documents
+        else globs_of(patterns),
         excluded=globs_of(
             pattern for action in actions for pattern in action.excluded if pattern not in patterns
         ),
         selectors=sorted({action.selector for action in actions if action.selector}),
         votes=category.groups[0].verdict.votes,
         sample_record=next((page.record for page in tests if page.record and not page.problem), None),
+        search=category.search,
         groups=[
             GroupSummary(
                 id=group.id,
@@ -123,6 +129,7 @@ def _category(category: Category, all_actions: list[Action], session: Session) -
                 extractor=group.extractor.source,
                 is_edited=group.extractor.is_edited,
                 fields_off=list(group.fields_off),
+                text=group.extractor.plan.own_text,
                 fields=group.trial.fields,
                 tests=group.trial.pages,
                 held_out=group.held_out,

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from crawler_factory.blueprint import Router, latest_blueprint
+from crawler_factory.blueprint import Router, latest_blueprint, routes_to_nobody
 from crawler_factory.core.model import Model
 from crawler_factory.core.session import Source
 from crawler_factory.discovery import TWINS, UNLISTED, Inventory, Place, Stretch
@@ -63,7 +63,9 @@ class UrlRows:
     def __init__(self, job: Job) -> None:
         self._store, self._inventory = job.store, Inventory.of(job)
         self._blueprint = latest_blueprint(job.store) if job.session.blueprint_version else None
-        self._router = Router(self._blueprint.routes if self._blueprint else [])
+        self._router = Router(
+            [*routes_to_nobody(self._blueprint), *self._blueprint.routes] if self._blueprint else []
+        )
         self._owners = self._blueprint.owners() if self._blueprint else {}
         self._menu = {link.url: link for link in reversed(self._inventory.menu)}
         self._found_by = lru_cache(1)(self._inventory.found_by)
@@ -99,8 +101,13 @@ class UrlRows:
 
     def _keys(self, stretch: Stretch) -> list[_Key]:
         urls, family = stretch.urls, stretch.file.family
-        groups = [None] * len(urls) if family == TWINS else self._router.groups_of(urls, family)
+        groups: list[str | None] = [None] * len(urls)
+        if family != TWINS:
+            groups = self._router.groups_of(urls, family)
         documents, found_by = documents_among(urls), self._found_by(stretch.file.partition)
+        for place, url in enumerate(urls) if documents else ():
+            if url in documents:
+                groups[place] = self._router.group_among(url, self._owners)
         rarities = {
             url: _Rarity(
                 url in documents,
@@ -118,7 +125,7 @@ class UrlRows:
         is_listed, group, rarity = key
         is_document, sources, in_menu_as = rarity or (False, (), None)
         label = Label(document=is_document, found_by=["sitemaps", *sources] if is_listed else [*sources])
-        if group and not is_document:
+        if group in self._owners:
             category, owner = self._owners[group]
             label.category, label.content_type = category.name, category.content_type
             label.confidence = owner.verdict.confidence

@@ -7,12 +7,14 @@ from crawler_factory.core.exports import lazy_exports
 if TYPE_CHECKING:
     from .kinds import (
         ASSET_ENDINGS,
+        FILE_TYPES,
         INDEX_NAME,
         archive_of,
         documents_among,
         documents_in,
         is_asset,
         is_document,
+        is_readable_document,
         shape_of,
         spellings_of,
         without_documents,
@@ -49,6 +51,7 @@ else:
 __all__ = [
     "ANY",
     "ASSET_ENDINGS",
+    "FILE_TYPES",
     "INDEX_NAME",
     "LANGUAGE_FOLDER",
     "MAX_URL_LENGTH",
@@ -66,6 +69,7 @@ __all__ = [
     "is_document",
     "is_hidden",
     "is_language",
+    "is_readable_document",
     "is_version",
     "language_root",
     "named",

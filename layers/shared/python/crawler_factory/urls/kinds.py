@@ -4,7 +4,12 @@ import re
 
 from crawler_factory.urls.spelling import path_of
 
-DOCUMENT_ENDINGS = "pdf|docx?|pptx?|xlsx?|od[tsp]|rtf|epub|csv"
+FILE_TYPES = {
+    **{name: name for name in ("pdf", "doc", "ppt", "xls", "odt", "ods", "odp")},
+    **{f"{name}x": name for name in ("doc", "ppt", "xls")},
+}
+"""By ending, what Algolia's crawler calls the documents that it can read."""
+DOCUMENT_ENDINGS = "|".join([*FILE_TYPES, "rtf", "epub", "csv"])
 # Not js or json: /wiki/Node.js and /docs/package.json are pages.
 ASSET_ENDINGS = (
     "jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|heic|mp[34]|m4[av]|mov|avi|webm|mkv|wmv|og[gv]|wav|flac"
@@ -29,6 +34,10 @@ _PAGE_NUMBER = re.compile(
 
 def is_document(url: str) -> bool:
     return bool(_DOCUMENT.search(path_of(url)))
+
+
+def is_readable_document(url: str) -> bool:
+    return path_of(url).rpartition(".")[2].lower() in FILE_TYPES
 
 
 def documents_in(text: str) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from crawler_factory.blueprint.category import Route
-from crawler_factory.blueprint.routing.globs import globs_of
+from crawler_factory.blueprint.routing.globs import globs_of, of_documents
 from crawler_factory.urls import Pattern
 
 MAX_PATHS = 100
@@ -16,21 +16,27 @@ class Action:
 
     group: str
     selector: str | None
+    has_documents: bool = False
     patterns: list[Pattern] = field(default_factory=list)
     excluded: list[Pattern] = field(default_factory=list)
+
+    @property
+    def globs(self) -> list[str]:
+        globs = globs_of(self.patterns)
+        return list(map(of_documents, globs)) if self.has_documents else globs
 
 
 def actions_of(routes: Sequence[Route]) -> list[Action]:
     actions: list[Action] = []
-    placed: list[tuple[Pattern, Action]] = []
+    placed: list[tuple[Route, Action]] = []
     for route in routes:
         # Routes with the very same pattern are told apart by their selectors.
         above = [
-            (pattern, owner)
-            for pattern, owner in placed
-            if pattern != route.pattern and pattern.overlaps(route.pattern)
+            (earlier.pattern, owner)
+            for earlier, owner in placed
+            if earlier.place != route.place and earlier.overlaps(route)
         ]
-        for action in [*actions, Action(route.group, route.selector)]:
+        for action in [*actions, Action(route.group, route.selector, route.takes == "documents")]:
             if (action.group, action.selector) != (route.group, route.selector):
                 continue
             excluded = [
@@ -42,7 +48,7 @@ def actions_of(routes: Sequence[Route]) -> list[Action]:
             actions.append(action)
         action.patterns.append(route.pattern)
         action.excluded += excluded
-        placed.append((route.pattern, action))
+        placed.append((route, action))
     return actions
 
 

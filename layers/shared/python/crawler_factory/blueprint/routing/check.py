@@ -9,6 +9,7 @@ from crawler_factory.blueprint.routing.globs import globs_of
 from crawler_factory.blueprint.routing.router import Router
 from crawler_factory.core.gap import Gap
 from crawler_factory.sandbox import match_globs
+from crawler_factory.urls import is_document
 
 
 def check_globs(blueprint: Blueprint) -> list[Gap]:
@@ -21,13 +22,17 @@ def misrouted(routes: Sequence[Route], urls: Sequence[str]) -> list[str]:
     return [
         url
         for url, taking in zip(urls, _actions_taking(actions, urls), strict=True)
-        if sorted((action.group, action.selector or "") for action in taking)
+        if sorted(
+            (action.group, action.selector or "")
+            for action in taking
+            if action.has_documents == is_document(url)
+        )
         != sorted((route.group, route.selector or "") for route in router.choices(url))
     ]
 
 
 def _actions_taking(actions: list[Action], urls: Sequence[str]) -> list[list[Action]]:
-    wanted = [set(globs_of(action.patterns)) for action in actions]
+    wanted = [set(action.globs) for action in actions]
     unwanted = [set(globs_of(action.excluded)) for action in actions]
     globs = sorted(set().union(*wanted, *unwanted))
     matched = ({globs[index] for index in indexes} for indexes in match_globs(globs, urls))

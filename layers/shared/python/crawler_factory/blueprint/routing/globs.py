@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from crawler_factory.urls import ANY, NUMBER, REST, Pattern, is_language, named, names_in
+from crawler_factory.urls import ANY, FILE_TYPES, NUMBER, REST, Pattern, is_language, named, names_in
 
 _SPECIAL = re.compile(r"[\\*?+@!(){}\[\],$^|]")
 NAMES_A_GLOB = 200
@@ -74,3 +74,9 @@ def _glob(pattern: Pattern, optional: int | None) -> str:
             text += "/" + ({NUMBER: "+([0-9])", ANY: ANY, REST: REST}.get(step) or f"{escape(step[1:])}*")
     # After a star, micromatch allows a trailing slash by itself.
     return text if text.endswith("*") and not text.endswith("\\*") else text + "{,/}"
+
+
+def of_documents(glob: str) -> str:
+    """Only the documents under a folder, or the crawler would fetch every page there to learn its type."""
+    endings = ",".join([*FILE_TYPES, *map(str.upper, FILE_TYPES)])
+    return f"{glob}/*.{{{endings}}}{{,\\?*}}" if glob.endswith(REST) else glob

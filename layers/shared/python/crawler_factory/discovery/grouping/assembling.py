@@ -1,7 +1,7 @@
 """The last step of a discovery: puts the groups, routes and gaps together as the blueprint."""
 
 from crawler_factory.blueprint import GENERAL, Blueprint, Category, Group, check_globs
-from crawler_factory.content import content_type_named
+from crawler_factory.content import DOCUMENT, content_type_named
 from crawler_factory.core.gap import Gap, fold_gaps
 from crawler_factory.core.session import Area
 from crawler_factory.discovery.grouping.drafting import Drafts
@@ -38,7 +38,12 @@ def assemble(job: Job) -> Blueprint:
         version_folders=_version_folders(structure),
         roots=[tree.patterns(())[1] for tree in structure.trees],
         url_count=inventory.url_count,
-        document_count=structure.census.documents,
+        document_count=max(
+            [
+                structure.census.documents,
+                *(each.url_count for each in groups if each.verdict.content_type == DOCUMENT),
+            ]
+        ),
         paused=inventory.paused,
         categories=_categories(groups, drafts, session.scope[0]),
         routes=drafts.routes,

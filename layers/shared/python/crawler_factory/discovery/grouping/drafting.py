@@ -2,10 +2,11 @@
 
 from crawler_factory.blueprint import Route
 from crawler_factory.classify import trained_site_model
-from crawler_factory.content import content_type_named
+from crawler_factory.content import DOCUMENT, content_type_named
 from crawler_factory.core.deadline import Deadline, OutOfTime
 from crawler_factory.core.gap import Gap
 from crawler_factory.core.model import Model
+from crawler_factory.discovery.grouping.documents import draft_documents
 from crawler_factory.discovery.grouping.groups import DraftGroup, draft_group, form_groups, near_duplicates
 from crawler_factory.discovery.grouping.judging import judge_clusters
 from crawler_factory.discovery.grouping.naming import category_name
@@ -30,6 +31,8 @@ class Drafts(Model):
     gaps: list[Gap]
     kept: list[str] = []
     """The groups that go to the general index."""
+    link_texts: dict[str, str] = {}
+    """What the site calls its documents."""
 
     @classmethod
     def of(cls, job: Job) -> "Drafts":
@@ -51,9 +54,15 @@ def classify_site(job: Job, deadline: Deadline) -> bool:
     set_aside(subclusters, outages)
     try:
         unanswered = ask_where_unsure(job, subclusters, deadline)
+        documents = draft_documents(job, [each.documents for each in fetched], deadline)
     except OutOfTime:
         return False
     drafts = draft(SiteStructure.of(job).trees, subclusters)
+    if documents.group:
+        drafts.groups.append(documents.group)
+        drafts.routes += documents.routes
+        drafts.names[DOCUMENT], drafts.link_texts = content_type_named(DOCUMENT).label, documents.link_texts
+    drafts.gaps += documents.gaps
     drafts.gaps += [gap for each in fetched for gap in each.gaps]
     drafts.gaps += [*unanswered, *(outage.as_gap() for outage in outages)]
     if plan.is_reduced:

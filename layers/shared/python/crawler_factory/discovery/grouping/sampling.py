@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from crawler_factory.classify import PageSummary, SiteProfile
-from crawler_factory.content import bounded
+from crawler_factory.content import bounded, document_links
 from crawler_factory.core.deadline import Deadline, OutOfTime
 from crawler_factory.core.gap import Gap, fold_gaps
 from crawler_factory.core.model import Model
@@ -35,6 +35,8 @@ class Fetched(Model):
     gaps: list[Gap] = []
     fingerprints: list[Fingerprint] = []
     """Of every address that was tried, to tell an outage by."""
+    documents: dict[str, str] = {}
+    """Those that its pages link to, with the links' texts."""
 
     @classmethod
     def of(cls, job: Job, task: int) -> "Fetched":
@@ -113,6 +115,9 @@ class _Sampler:
         page = None if is_copy else visit.page
         self.fetched.tried.append(Tried(draw.cluster, result.asked, draw.is_fair, page is not None, is_copy))
         if page:
+            if visit.html and not visit.html.nofollow:
+                known = self.fetched.documents
+                known |= {url: text for url, text in document_links(page).items() if not known.get(url)}
             self.summaries.pages.append(
                 PageSummary.of(page, draw.cluster, self._watched, is_home=not cluster.steps)
             )

@@ -1,6 +1,7 @@
 """The inventory as it is stored: a text file for each partition and family, with a URL a line."""
 
-from collections.abc import Container, Iterator
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from crawler_factory.core.errors import NotFoundError
 from crawler_factory.core.gap import Gap
 from crawler_factory.core.model import Model
 from crawler_factory.core.session import Source
+from crawler_factory.discovery.walk.families import UNLISTED
 from crawler_factory.discovery.walk.parts import bucket_of, partition_of
 from crawler_factory.fetching import FetchResult, Html
 from crawler_factory.job import Job
@@ -90,6 +92,26 @@ class Inventory(Model):
 
     def found_by(self, partition: int) -> dict[Source, set[str]]:
         return self._store.must_load(f"{self._folder}/found-by/{partition}", FoundBy).urls
+
+    def add(self, urls: Iterable[str], name: str) -> None:
+        """Those that links led to after the walk. Adding under one name twice changes nothing."""
+        prefix = f"{self._folder}/added-{name}-"
+        if any(file.name.startswith(prefix) for file in self.files):
+            return
+        by_partition: dict[int, set[str]] = defaultdict(set)
+        for url in urls:
+            by_partition[partition_of(bucket_of(url), self.partitions)].add(url)
+        for partition, wanted in sorted(by_partition.items()):
+            for file in [file for file in self.files if file.partition == partition]:
+                wanted.difference_update(self._store.must_read(file.name).decode().split())
+            if wanted:
+                self.files.append(File(partition, UNLISTED, f"{prefix}{partition}.txt"))
+                self._store.write(self.files[-1].name, "\n".join([*sorted(wanted), ""]).encode())
+                sources = self.found_by(partition)
+                sources["links"] = sources.get("links", set()) | wanted
+                self._store.save(f"{self._folder}/found-by/{partition}", FoundBy(urls=sources))
+                self.url_count += len(wanted)
+        self._store.save(f"{self._folder}/inventory", self)
 
     def texts(self, families: Container[str] | None = None) -> Iterator[tuple[str, bytes]]:
         for file in self.files:

@@ -3,8 +3,8 @@
 from crawler_factory.core.session import DEFAULT_LINK_SECONDS
 from crawler_factory.job import Job
 
-SITE_REQUESTS = 222
-"""With those for robots.txt, opt-outs, guessed sitemaps and dead samples, a site then costs at most 240."""
+SITE_REQUESTS = 219
+"""With robots.txt, opt-outs, guessed sitemaps, documents and dead samples, a site then costs at most 240."""
 LEAST_FOR_SAMPLES = 60
 """On a site whose sitemaps or links have used up the rest."""
 SECONDS = 500

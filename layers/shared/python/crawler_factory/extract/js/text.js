@@ -1,7 +1,7 @@
 // The text of a page. See ../rendering.py for how these functions reach an extractor.
 
 // The paragraphs of the first root that has text besides the title.
-function mainText(roots, drop, repeated, { title, description }) {
+function mainText(roots, drop, repeated, { title, description }, neverWanted = []) {
   const skipped = new Set(drop.length ? $(drop.join(", ")).toArray() : []);
   const isTitle = (it, place) => it.text === title && (place < 3 || /^h[1-3]$/.test(it.node.name));
   const isOwn = (it, place) => !isTitle(it, place) && !repeated.includes(it.text.slice(0, 80));
@@ -15,7 +15,7 @@ function mainText(roots, drop, repeated, { title, description }) {
   }
   // A page that is all links, such as a table of contents, is still worth finding.
   const inner = roots.filter((root) => root !== "body");
-  const undropped = drop.length ? mainText(inner, [], repeated, { title, description }) : [];
+  const undropped = drop.length > neverWanted.length ? mainText(inner, neverWanted, repeated, { title, description }, neverWanted) : [];
   return undropped.length || description ? undropped : titleOnly;
 }
 

@@ -83,6 +83,7 @@ def _table(summary: Summary) -> Table:
 def _short(glob: str, origin: str) -> str:
     """Without the origin and the optional slash, and with a long list of names cut."""
     path = glob.replace("\\", "").removeprefix(origin).removesuffix("{,/}").replace("+([0-9])", "<n>") or "/"
+    path = path.removesuffix("{,?*}")
     return re.sub(r"\{((?:[^,{}]*,){4})[^{}]*\}", r"{\1…}", path)
 
 
@@ -110,6 +111,9 @@ def _evidence(category: CategorySummary) -> Table:
     rows += [("Not ready", "", lack) for lack in category.lacks]
     for name, value in (category.sample_record or {}).items():
         shown = " > ".join(filter(None, value.values())) if name == "hierarchy" else value
+        if isinstance(shown, dict):
+            pairs = [f"{label}: {each}" for label, each in shown.items()]
+            shown = list(shown.values())[-1:] if name == "hierarchicalCategories" else pairs
         if name not in BOOKKEEPING and not name.endswith("_timestamp") and shown not in (None, ""):
             rows.append(
                 (f"  {name}", "", ", ".join(map(str, shown)) if isinstance(shown, list) else str(shown))

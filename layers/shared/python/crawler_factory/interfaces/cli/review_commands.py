@@ -24,6 +24,8 @@ class _OptionsAnywhere(TyperGroup):
 app = typer.Typer(cls=_OptionsAnywhere, rich_markup_mode=None, pretty_exceptions_enable=False)
 
 Category = Annotated[str, typer.Argument(help="Its name, as the blueprint shows it.")]
+CategoryOrAll = Annotated[str, typer.Argument(help="Its name, or `all`.")]
+Restore = Annotated[bool, typer.Option("--restore", help="Go back to what was learnt.")]
 Names = Annotated[list[str] | None, typer.Argument(help="With none given, all.")]
 
 
@@ -113,14 +115,19 @@ def versions(context: typer.Context, names: Names = None) -> None:
 @app.command()
 def field(
     context: typer.Context,
-    category: Annotated[str, typer.Argument(help="Its name, or `all`.")],
+    category: CategoryOrAll,
     name: str,
     off: Annotated[bool, typer.Option("--off", help="Leave the field out.")] = False,
     selector: Annotated[str | None, typer.Option(metavar="CSS", help="Read it from this element.")] = None,
     attribute: Annotated[str | None, typer.Option(metavar="NAME", help="From this attribute of it.")] = None,
-    restore: Annotated[bool, typer.Option("--restore", help="Go back to how it was learnt.")] = False,
+    constant: Annotated[str | None, typer.Option(metavar="VALUE", help="Give every record this.")] = None,
+    type: Annotated[
+        str | None,
+        typer.Option("--type", metavar="TYPE", help="text, list, date, price, code, link or table."),
+    ] = None,
+    restore: Restore = False,
 ) -> None:
-    """Switch a field on or off, or add one by selector."""
+    """Switch a field on or off, give it a type, or add one."""
     context.obj.edit(
         "field",
         category=category,
@@ -128,8 +135,64 @@ def field(
         on=not off,
         selector=selector,
         attribute=attribute,
+        constant=constant,
+        type=type,
         restore=restore,
     )
+
+
+@app.command()
+def text(
+    context: typer.Context,
+    category: CategoryOrAll,
+    root: Annotated[str | None, typer.Option(metavar="CSS", help="Take the text from here.")] = None,
+    drop: Annotated[
+        list[str] | None, typer.Option(metavar="CSS", help="Leave this out. May be repeated.")
+    ] = None,
+    restore: Restore = False,
+) -> None:
+    """Say where a page's text is, or what to drop from it."""
+    context.obj.edit("text", category=category, root=root, drop=drop or [], restore=restore)
+
+
+@app.command("leave-out")
+def leave_out(
+    context: typer.Context,
+    path: Annotated[str, typer.Argument(help="Such as /archive, /blog/*/print or /draft-*.")],
+    restore: Annotated[bool, typer.Option("--restore", help="Take them in again.")] = False,
+) -> None:
+    """Keep the pages at or under a path out of every crawler."""
+    context.obj.edit("leave-out", path=path, restore=restore)
+
+
+@app.command()
+def settings(
+    context: typer.Context,
+    category: Category,
+    searchable: Annotated[str | None, typer.Option(metavar="A,B", help="The most important first.")] = None,
+    facets: Annotated[str | None, typer.Option(metavar="A,B")] = None,
+    ranking: Annotated[str | None, typer.Option(metavar="A,B", help="Such as desc(date_timestamp).")] = None,
+    restore: Restore = False,
+) -> None:
+    """Set an index's searchable attributes, facets or ranking."""
+    given = {"searchable": searchable, "facets": facets, "ranking": ranking}
+    lists = {name: _parted([text]) for name, text in given.items() if text is not None}
+    context.obj.edit("settings", category=category, restore=restore, **lists)
+
+
+@app.command()
+def synonyms(
+    context: typer.Context,
+    category: CategoryOrAll,
+    words: Annotated[list[str], typer.Argument(help="Words, or phrases in quotes, that mean the same.")],
+    remove: Annotated[bool, typer.Option("--remove", help="Remove the sets that have these.")] = False,
+) -> None:
+    """Make a search for one word find the others too."""
+    context.obj.edit("synonyms", category=category, words=_parted(words), remove=remove)
+
+
+def _parted(texts: list[str]) -> list[str]:
+    return [each.strip() for text in texts for each in text.split(",") if each.strip()]
 
 
 @app.command()

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from crawler_factory.blueprint import Blueprint, latest_blueprint
 from crawler_factory.core.gap import Gap, fold_gaps
 from crawler_factory.core.gap_wording import GapKind
+from crawler_factory.core.wording import counted
 from crawler_factory.discovery import WHOLE_SITE, Inventory, Outage, fingerprint_of, outages_of
 from crawler_factory.fetching import Level
 from crawler_factory.job import Job
@@ -15,7 +16,7 @@ from crawler_factory.services.drift.fields import field_changes
 from crawler_factory.services.drift.outages import outages_since
 from crawler_factory.services.drift.record import Change, Comparison, save_comparison
 from crawler_factory.services.drift.repair import Repair
-from crawler_factory.services.drift.sections import Tally, inventory_changes
+from crawler_factory.services.drift.sections import Tally, inventory_changes, new_documents
 from crawler_factory.services.drift.sitemaps import vanished_sitemaps
 
 
@@ -44,6 +45,16 @@ def compare(job: Job, fresh: Job) -> Comparison:
             is_itself = all(_was_there_before(outage, job, blueprint) for outage in outages)
             if is_itself:
                 changes += inventory_changes(blueprint, old, new, complete=complete)
+                if documents := new_documents(blueprint, latest_blueprint(fresh.store)):
+                    message = f"No crawler takes the site's {counted(documents.url_count, 'document')}."
+                    changes.append(
+                        Change(
+                            kind="unmatched",
+                            message=message,
+                            after=documents.url_count,
+                            examples=documents.groups[0].samples,
+                        )
+                    )
             changes += field_changes(baseline, fresh, blueprint, new, outages)
             if changes and is_itself:
                 repair = Repair(fresh, blueprint, old, new, complete=complete)

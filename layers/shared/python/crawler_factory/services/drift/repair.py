@@ -10,7 +10,7 @@ from crawler_factory.review import as_learnt, findings_and_decisions, resolve
 from crawler_factory.services.drift.fields import fresh_pages
 from crawler_factory.services.drift.mending import mend
 from crawler_factory.services.drift.record import Change
-from crawler_factory.services.drift.sections import Tally, pages_of, sections_of
+from crawler_factory.services.drift.sections import Tally, new_documents, pages_of, sections_of
 
 
 class Repair:
@@ -29,6 +29,7 @@ class Repair:
         broken = dict.fromkeys(change.group for change in changes if change.kind == "field" and change.group)
         lines = [line for id in broken for line in self._relearn(*self._before.owners()[id])]
         added = self._add({change.section for change in changes if change.kind == "new_section"})
+        added |= self._add_documents()
         self._ours.sitemaps |= self._found.sitemaps
         self._recount(added)
         if self._complete:
@@ -67,24 +68,32 @@ class Repair:
         for url in chain.from_iterable(urls for urls, _ in pages_of(self._fresh)):
             for route in router.choices(url)[:1]:
                 if url in stray or sections.intersection(sections_of([url], self._roots)):
-                    to_homeless.add(route.pattern)
+                    to_homeless.add(route.place)
                 elif url not in self._new.unmatched:
-                    to_placed.add(route.pattern)
-        known = {route.pattern for route in self._before.routes}
+                    to_placed.add(route.place)
+        known = {route.place for route in self._before.routes}
         adopted: dict[str, str] = {}
         first: list[Route] = []
         for route in self._found.routes:
-            if route.pattern not in to_homeless or route.pattern in known:
+            if route.place not in to_homeless or route.place in known:
                 continue
             if route.group not in adopted:
                 adopted[route.group] = self._adopt(*self._found.owners()[route.group])
             ours = route.model_copy(update={"group": adopted[route.group]})
-            if route.pattern in to_placed:  # Last, where it cannot take the pages that have a place.
+            if route.place in to_placed:  # Last, where it cannot take the pages that have a place.
                 self._ours.routes.append(ours)
             else:
                 first.append(ours)
         self._ours.routes[:0] = first
         return set(adopted.values())
+
+    def _add_documents(self) -> set[str]:
+        if not (found := new_documents(self._before, self._found)):
+            return set()
+        id = self._adopt(found, found.groups[0])
+        routes = [route for route in self._found.routes if route.takes == "documents"]
+        self._ours.routes += [route.model_copy(update={"group": id}) for route in routes]
+        return {id}
 
     def _adopt(self, found: Category, group: Group) -> str:
         id = group.id

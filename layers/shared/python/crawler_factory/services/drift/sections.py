@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from crawler_factory.blueprint import Blueprint, Router
+from crawler_factory.blueprint import Blueprint, Category, Router
 from crawler_factory.discovery import TWINS, Inventory
 from crawler_factory.job import Job
 from crawler_factory.services.drift.record import Change
@@ -72,3 +72,8 @@ def inventory_changes(blueprint: Blueprint, old: Tally, new: Tally, *, complete:
     if urls := sorted(new.unmatched - old.unmatched):
         message = f"No crawler matches {len(urls):,} of the new URLs, such as {urls[0]}."
         yield Change(kind="unmatched", message=message, after=len(urls), examples=urls[:KEPT_EXAMPLES])
+
+
+def new_documents(blueprint: Blueprint, fresh: Blueprint) -> Category | None:
+    had_some = any(category.has_documents for category in blueprint.categories)
+    return None if had_some else next((each for each in fresh.categories if each.has_documents), None)

@@ -34,6 +34,9 @@ class Action(_Camel):
     index_name: str = Field(max_length=256)
     paths_to_match: Patterns = Field(min_length=1)
     selectors_to_match: Patterns = []
+    file_types_to_match: list[Literal["html", "pdf", "doc", "xls", "ppt", "odt", "ods", "odp", "email"]] = [
+        "html"
+    ]
     record_extractor: Function
 
 

@@ -12,9 +12,9 @@ from crawler_factory.core.errors import ExtractorError
 from crawler_factory.discovery import SitemapReader, unescape
 from crawler_factory.extract import MAX_RECORDS_PER_PAGE
 from crawler_factory.fetching import FetchError, Limits, inflated
-from crawler_factory.sandbox import match_globs, run_extractor
+from crawler_factory.sandbox import UnreadableDocumentError, document_as_xhtml, match_globs, run_extractor
 from crawler_factory.testing.stand_in.contract import Action, Config
-from crawler_factory.urls import normalise, origin_of
+from crawler_factory.urls import FILE_TYPES, normalise, origin_of, path_of
 
 
 @dataclass
@@ -66,16 +66,26 @@ class Crawl:
             )
         if not reply.is_success:
             return Outcome("FAILED", "http_not_found" if reply.status_code == 404 else "http_error")
+        page, file_type = Page(url, reply.content, reply.headers.get("content-type")), "html"
         if "html" not in reply.headers.get("content-type", "html"):
-            return Outcome("SKIPPED", "unmatched_file_type")
-        page = Page(url, reply.content, reply.headers.get("content-type"))
+            file_type = FILE_TYPES.get(path_of(url).rpartition(".")[2].lower(), "")
+            if not any(file_type in action.file_types_to_match for action in self._config.actions):
+                return Outcome("SKIPPED", "unmatched_file_type")
+            try:
+                page = Page(url, document_as_xhtml(reply.content))
+            except UnreadableDocumentError:
+                return Outcome("FAILED", "unreadable_document")
         outcome = Outcome("DONE", "success", links=links_on(page))
         if "noindex" in opt_outs(page, reply.headers, "algolia"):
             return Outcome("SKIPPED", "noindex", links=outcome.links)
         canonical = canonical_of(page, reply.headers)
         if canonical not in (None, url) and not self._config.ignore_canonical_to:
             return Outcome("SKIPPED", "canonical", links=[canonical or url])
-        for action in (action for action in self._config.actions if _takes(action, page)):
+        for action in (
+            action
+            for action in self._config.actions
+            if file_type in action.file_types_to_match and _takes(action, page)
+        ):
             try:
                 records = run_extractor(action.record_extractor.source, url, page.text)
             except ExtractorError:

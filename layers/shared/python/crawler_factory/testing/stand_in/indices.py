@@ -16,6 +16,7 @@ Json = dict[str, Any]
 class Index:
     settings: Json = field(default_factory=dict)
     records: dict[str, Json] = field(default_factory=dict)
+    synonyms: dict[str, Json] = field(default_factory=dict)
 
 
 @dataclass
@@ -30,7 +31,7 @@ class Indices:
             raise Refusal(400, "Too many indices, please remove unused indices before pushing more data.")
         return self.by_name.setdefault(name, Index())
 
-    def answer(self, method: str, path: list[str], query: dict[str, str], body: Json) -> Json:
+    def answer(self, method: str, path: list[str], query: dict[str, str], body: Any) -> Json:
         match method, path:
             case "GET", ["indexes"]:
                 size, names = int(query.get("hitsPerPage", 100)), sorted(self.by_name)
@@ -47,6 +48,10 @@ class Indices:
                 if any(len(json.dumps(each, separators=(",", ":"))) > MAX_RECORD_BYTES for each in records):
                     raise Refusal(400, "Record is too big.")
                 self.open(name).records |= {record["objectID"]: record for record in records}
+            case "POST", ["indexes", name, "synonyms", "batch"]:
+                self.open(name).synonyms |= {each["objectID"]: each for each in body}
+            case "DELETE", ["indexes", name, "synonyms", id]:
+                self._existing(name).synonyms.pop(id, None)
             case "POST", ["indexes", name, "query"]:
                 words, records = (
                     body.get("query", "").lower().split(),
