@@ -123,7 +123,7 @@ class Category(Model):
         if 2 * len(failed) < len(tests):  # The odd page is empty, which is no fault of the extractor's.
             failed = [page for page in failed if page.problem not in ("no text", "no title")]
         lacks = [f"its test fails on {page.url}: {page.problem}" for page in failed[:1]]
-        if not tests and not may_go_untested:
+        if not tests and not (may_go_untested or self.has_documents):
             lacks.append("none of its pages could be read, so its extractor is untested")
         if tests and not lacks and len(fields) < LEAST_FIELDS:
             lacks.append(f"its records have fewer than {LEAST_FIELDS} fields")

@@ -28,9 +28,9 @@ _NUMERIC = re.compile(r"\b(\d\d?)([/.-])(\d\d?)\2(\d{4})\b")
 _DECLARED_DATE = re.compile(r'"(\d{4})-(\d\d)-(\d\d)[T "]')
 _DECLARED_CURRENCY = re.compile(r"(?:priceCurrency|price:currency)\W[^A-Z<>{}]{0,25}([A-Z]{3})\b")
 _SIGN = re.compile(
-    r"[$€£¥₹₽₩₺₴₫฿₪円元원]|\d ?(?:đ|kr|zł|Kč|Ft|lei|TL|руб|грн)|\b(?:USD|EUR|CHF|VND|IDR|Rp|RM|Rs)"
+    r"[$€£¥￥₹₽₩₺₴₫฿₪円元원]|\d ?(?:đ|kr|zł|Kč|Ft|lei|TL|руб|грн)|\b(?:USD|EUR|CHF|VND|IDR|Rp|RM|Rs)"
 )
-_IN_THOUSANDTHS = re.compile(r"\b(?:KWD|BHD|OMR|JOD|TND|LYD|KD|BD|JD|DT)\b|د\.[كبتأ]|ر\.ع")
+_IN_THOUSANDTHS = re.compile(r"\b(?:KWD|BHD|OMR|JOD|TND|LYD|KD|BD|JD|DT)(?![A-Za-z])|د\.[كبتأ]|ر\.ع")
 
 
 class _Evidence(NamedTuple):

@@ -46,7 +46,7 @@ _NOT_A_NAME = re.compile(
 )
 _PROFILE_LINK = re.compile(r"/(authors?|profile|u|users?|members?)/|member(list)?\.php", re.I)
 _CURRENCY = "USD|EUR|GBP|CAD|AUD|CHF|SEK|AED|kr|zł|Kč|Ft|lei|Rs|RM|Rp|TL|kn|тг|руб|грн|đ|VND|VNĐ|KWD|SAR"
-_SIGN = rf"(?:[$€£¥₹₽₩₺₸₪₴฿₫円元원]|\b(?:{_CURRENCY})(?![a-z]))"
+_SIGN = rf"(?:[$€£¥￥₹₽₩₺₸₪₴฿₫円元원]|(?<![A-Za-z])(?:{_CURRENCY})(?![a-z]))"
 _PRICE = re.compile(rf"{_SIGN}\.? ?\d|\d(,-)? ?{_SIGN}")
 _NOT_THE_PRICE = re.compile(
     r"old|was\b|compare|strike|regular|original|list-?price|rrp|msrp|retail|sav(e|ing)"

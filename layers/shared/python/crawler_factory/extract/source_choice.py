@@ -79,7 +79,11 @@ class SourceChooser:
         return 2 * len(fuller) > len(self._trees)
 
     def _is_the_same_everywhere(self, source: Source) -> bool:
-        values = {each.tab_title: value for each in self._trees if (value := _value(each, source))}
+        values = {
+            tuple(run.text for run in each.runs): value
+            for each in self._trees
+            if (value := _value(each, source))
+        }
         return len(values) >= max(LEAST_TO_COMPARE, len(self._trees) - 1) and len(set(values.values())) == 1
 
     def _learnt_sources(self, what: str) -> list[Source]:

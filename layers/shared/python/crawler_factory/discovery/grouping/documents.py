@@ -31,7 +31,7 @@ _SAYS_NOTHING = re.compile(
 
 class DocumentDraft(NamedTuple):
     group: DraftGroup | None
-    """None if the site has no document that can be read."""
+    """None if the site is seen to have no document that can be read."""
     routes: list[Route]
     link_texts: dict[str, str]
     gaps: list[Gap]
@@ -54,7 +54,7 @@ def draft_documents(job: Job, linked: Sequence[dict[str, str]], deadline: Deadli
             count, urls = count + len(found), shuffled(urls + found)[:MOST_KEPT]
             families.add(family)
     samples, gaps = _read_some(job, urls, deadline)
-    if not samples:
+    if not samples and count <= MOST_FETCHED:
         return DocumentDraft(None, [], {}, gaps)
     vote = Vote.of(Layer.URL, DOCUMENT, SURE, "ends as a PDF or an Office file does")
     group = DraftGroup(

@@ -4,7 +4,7 @@
 // A title, unless a program made it up from the file's name.
 function asDocumentTitle(value) {
   const title = asText(value);
-  const madeUp = /^(microsoft |untitled|(document|presentation|slide|sheet|book|folie|diapositiv[ae]|layout) ?\d*$)|powerpoint|プレゼンテーション|\.[a-z][a-z\d]{1,3}$|^\S*(_|\d{4})\S*$|^[a-z]:\\|\ufffd/i;
+  const madeUp = /^(microsoft |untitled|(document|presentation|slides?)$|\D{1,12} ?\d$)|powerpoint|プレゼンテーション|\.[a-z][a-z\d]{1,3}$|^\S*(_|\d{4})\S*$|^[a-z]:\\|\ufffd/i;
   return madeUp.test(title) || folded(title).replace(/\d/g, "").length < 3 || title.length > 250 ? "" : title;
 }
 
@@ -13,8 +13,9 @@ function textOfLinks() {
   return [linkTexts[url.pathname + url.search]].filter(Boolean);
 }
 
-// Its first lines, of which one may be a heading.
+// Its first lines, of which one may be a heading. A file's name of several words is a surer one.
 function firstLines() {
+  if ((fileName()[0].match(/[^\s\d]{4,}/g) || []).length > 2) return [];
   const lines = $("body p").toArray().slice(0, 5).map((node) => $(node).text().split("\n", 5));
   return [].concat(...lines).map(tidy).filter((line) => line.replace(/[\d\s./:年月日-]/g, "").length > 4 && line.length < 150);
 }

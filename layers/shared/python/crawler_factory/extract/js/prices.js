@@ -38,7 +38,7 @@ function amountIn(text) {
     .replace(/(\d+(?:\.\d+)?)[万萬만] ?(\d[\d,]*[千천]?)?/, (_, high, low = "0") => Math.round(high * 1e4) + low.replace(/\D/g, "") * (/\D$/.test(low) ? 1e3 : 1));
   const written = plain.match(/\d+(?:[.,'’ ]\d{2,3}(?=[.,'’]\d)|[.,'’ ]\d{3}(?!\d))*(?:[.,]\d+)?/g) || [];
   // A count or a size may stand beside the price, which is then the one with a currency.
-  const signs = "[$€£¥₹₽₩₺₴₫฿₪円元원đ]|[A-Z]{3}|kr|zł|Kč";
+  const signs = "[$€£¥￥₹₽₩₺₴₫฿₪円元원đ]|[A-Z]{3}|kr|zł|Kč";
   const signed = written.filter((it) => new RegExp(`(${signs}) ?${it}(?!\\d)|(^|\\D)${it} ?(${signs})`).test(plain));
   const [amount, next] = (signed.length ? signed : written).map(numberFrom);
   // A lower amount after it may be the sale price or the price without tax, and we cannot tell which.
