@@ -35,7 +35,9 @@ EXTRACTION_LIBRARIES = {
     "algoliasearch",
     "babel",
     "firecrawl-anydoc",
+    "markdownify",
     "mini-racer",
+    "warcio",
     "price-parser",
     "pypdfium2",
 }

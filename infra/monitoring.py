@@ -36,7 +36,7 @@ class Monitoring(Construct):
             self._topic.add_subscription(EmailSubscription(email))
         CfnOutput(self, "Topic", key="AlarmTopic", value=self._topic.topic_arn)
 
-        queues = [pipeline.queue, pipeline.browser_queue]
+        queues = [pipeline.queue, pipeline.crawl_queue, pipeline.browser_queue]
         depths = [
             queue.metric_approximate_number_of_messages_visible(label=queue.node.id) for queue in queues
         ]

@@ -1,4 +1,4 @@
-"""What drives the functions: the queues of the walk, and the two state machines."""
+"""What drives the functions: the queues of the walk and the crawl, and the two state machines."""
 
 from aws_cdk import Duration, RemovalPolicy
 from aws_cdk import aws_iam as iam
@@ -15,7 +15,7 @@ from infra.options import Options
 from infra.pipeline_states import discovery_states, operation_states
 
 DELIVERIES = 5
-WALKERS, BROWSERS = 20, 4
+WALKERS, CRAWLERS, BROWSERS = 20, 10, 4
 """At once, over all sessions. The limiter holds each host to its own share."""
 
 
@@ -28,6 +28,7 @@ class Pipeline(Construct):
         walker.add_event_source(SqsEventSource(self.dead_letters, report_batch_item_failures=True))
         walker.add_environment("CRAWLER_FACTORY_DEAD_LETTERS", self.dead_letters.queue_arn)
         self.queue = self._shard_queue("Shards", walker, WALKERS)
+        self.crawl_queue = self._shard_queue("CrawlShards", lambdas.classify, CRAWLERS)
         self.browser_queue = self._shard_queue("BrowserShards", browser, BROWSERS)
 
         workers = {"probe": lambdas.probe, "walker": walker, "classify": lambdas.classify, "browser": browser}
@@ -35,7 +36,7 @@ class Pipeline(Construct):
             worker.add_environment("CRAWLER_FACTORY_POLL_SECONDS", options.poll_seconds)
         self.discovery = self._machine("Discovery", discovery_states(self, workers, self._retry_seconds))
         self.operations = self._machine(
-            "Operations", operation_states(self, lambdas.build, browser, self._retry_seconds)
+            "Operations", operation_states(self, lambdas.build, self._retry_seconds)
         )
         # A policy of its own: the machine waits for its role's default one, which therefore cannot name it.
         go_on = iam.PolicyStatement(

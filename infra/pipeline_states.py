@@ -74,7 +74,12 @@ def _new_execution(scope: Construct, failed: sfn.IChainable, retry_seconds: int)
             "Parameters": {
                 "StateMachineArn.$": "$$.StateMachine.Id",
                 "Name.$": "States.UUID()",
-                "Input": {"tenant.$": "$.tenant", "session.$": "$.session", "begun.$": "$.begun"},
+                "Input": {
+                    "tenant.$": "$.tenant",
+                    "session.$": "$.session",
+                    "track.$": "$.track",
+                    "begun.$": "$.begun",
+                },
             },
         },
     )
@@ -82,18 +87,11 @@ def _new_execution(scope: Construct, failed: sfn.IChainable, retry_seconds: int)
     return state.add_catch(failed, result_path="$.failure")
 
 
-def operation_states(
-    scope: Construct, build: lambda_.Function, browser: lambda_.Function, retry_seconds: int
-) -> sfn.IChainable:
+def operation_states(scope: Construct, build: lambda_.Function, retry_seconds: int) -> sfn.IChainable:
     failed = _invoke(scope, "Mark the operation failed", build, retry_seconds)
     failed.next(sfn.Fail(scope, "Operation failed", error="OperationFailed"))
-    plain = _invoke(scope, "Carry out", build, retry_seconds)
-    in_browser = _invoke(scope, "Carry out in the browser", browser, retry_seconds)
-    for state in (plain, in_browser):
-        state.add_catch(failed, result_path="$.failure")
-    choice = sfn.Choice(scope, "Needs a browser?")
-    choice.when(sfn.Condition.boolean_equals("$.browser", True), in_browser)
-    return plain.next(choice.otherwise(sfn.Succeed(scope, "Carried out")))
+    carry_out = _invoke(scope, "Carry out", build, retry_seconds)
+    return carry_out.add_catch(failed, result_path="$.failure").next(sfn.Succeed(scope, "Carried out"))
 
 
 def _invoke(scope: Construct, name: str, function: lambda_.Function, retry_seconds: int) -> LambdaInvoke:

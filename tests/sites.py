@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from crawler_factory.core.deadline import NEVER
 from crawler_factory.core.session import DONE
 from crawler_factory.discovery.inventory.stored import Inventory
-from crawler_factory.pipeline import Batch, Queue, Single, advance, due_stage
+from crawler_factory.pipeline import DISCOVERY, Batch, Queue, Single
 
 NAMESPACE = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'
 
@@ -144,7 +144,7 @@ class _Server(ThreadingHTTPServer):
 
 def walk_here(job, deadline=NEVER):
     """Runs the steps up to the inventory in this process. Returns its paths and the inventory."""
-    while (stage := due_stage(job.session)).name not in ("sample", DONE):
+    while (stage := DISCOVERY.due(job)).name not in ("sample", DONE):
         match steps := stage.steps():
             case Single():
                 while not steps.run(job, deadline):
@@ -157,7 +157,7 @@ def walk_here(job, deadline=NEVER):
                 for partition in range(steps.plan(job)):
                     steps.task(job, partition, deadline)
                 steps.finish(job)
-        advance(job, stage)
+        DISCOVERY.advance(job, stage)
     inventory = Inventory.of(job)
     origin = job.session.scope[0].origin
     return sorted(url.removeprefix(origin) for url in inventory.urls()), inventory

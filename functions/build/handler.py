@@ -1,4 +1,4 @@
-"""Builds, comparisons and trial crawls."""
+"""Builds and comparisons."""
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 

@@ -13,6 +13,7 @@ from crawler_factory.algolia.entry_points import EntryPoints
 from crawler_factory.algolia.targets import Target
 from crawler_factory.blueprint import Action, Blueprint, globs_of
 from crawler_factory.core.model import Model
+from crawler_factory.crawl import Ranks
 from crawler_factory.extract import index_settings, with_own_settings
 from crawler_factory.urls import FILE_TYPES, TRACKING_PARAMETERS, Pattern
 
@@ -55,6 +56,7 @@ def config_of(
     app_id: str,
     rate: int,
     schedule: str | None,
+    ranks: Ranks,
 ) -> CrawlerConfig:
     category = target.category
     groups = {group.id: group for group in category.groups}
@@ -72,7 +74,7 @@ def config_of(
                 paths_to_match=action.globs + [f"!{glob}" for glob in excluded],
                 selectors_to_match=[action.selector] if action.selector else None,
                 file_types_to_match=sorted(set(FILE_TYPES.values())) if action.has_documents else None,
-                record_extractor=RecordExtractor(source=groups[action.group].extractor.source),
+                record_extractor=RecordExtractor(source=ranks.extractor_of(groups[action.group]).source),
             )
         )
     # Tripping this blocks the crawler until someone notices, and a small index halves with one page.
@@ -92,7 +94,7 @@ def config_of(
         or bool(entry_points.hubs and blueprint.home_client_rendered),
         max_urls=MAX_URLS if blueprint.paused else min(MAX_URLS, 1000 + ROOM_TO_GROW * blueprint.url_count),
         actions=actions,
-        initial_index_settings={target.name: _settings_of(target, blueprint)},
+        initial_index_settings={target.name: _settings_of(target, blueprint, ranks)},
         safety_checks=SafetyChecks(before_index_publishing=publishing),
     )
 
@@ -110,11 +112,13 @@ def _safe_as_exclusions(actions: list[Action], hubs: list[Pattern]) -> list[Patt
     ]
 
 
-def _settings_of(target: Target, blueprint: Blueprint) -> dict[str, Any]:
+def _settings_of(target: Target, blueprint: Blueprint, ranks: Ranks) -> dict[str, Any]:
     languages = [target.language] if target.language else blueprint.languages
     learnt = [
         index_settings(
-            group.extractor, languages, {field.name for field in group.trial.fields if field.fill_rate}
+            ranks.extractor_of(group),
+            languages,
+            {field.name for field in group.trial.fields if field.fill_rate},
         )
         for group in target.category.groups
     ]

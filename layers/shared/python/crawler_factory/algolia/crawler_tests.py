@@ -8,6 +8,7 @@ from crawler_factory.algolia.crawler_api import CrawlerApi
 from crawler_factory.blueprint import Router, latest_blueprint
 from crawler_factory.core.errors import CrawlerFactoryError
 from crawler_factory.core.model import Model
+from crawler_factory.crawl import Ranks
 from crawler_factory.job import Job
 
 URLS_A_CRAWLER = 3
@@ -59,7 +60,7 @@ def _extracted_here(job: Job, url: str) -> Extracted | None:
         page = job.pages.visit(url).page
         if not page or not (route := Router(blueprint.routes).by_page(page)):
             return None
-        records = blueprint.owners()[route.group][1].extractor.run(page)
+        records = Ranks.of(job.store).extractor_of(blueprint.owners()[route.group][1]).run(page)
     except CrawlerFactoryError as error:
         return Extracted(problem=str(error))
     return Extracted(record_count=len(records), records=records)

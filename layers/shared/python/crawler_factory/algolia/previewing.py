@@ -16,6 +16,7 @@ from crawler_factory.algolia.targets import Target, targets_of
 from crawler_factory.blueprint import Blueprint, Router, latest_blueprint
 from crawler_factory.core.model import Model
 from crawler_factory.core.session import DEFAULT_RATE, Session
+from crawler_factory.crawl import Ranks
 from crawler_factory.job import Job
 from crawler_factory.urls import REST
 
@@ -78,7 +79,7 @@ def wanted_crawlers(job: Job, blueprint: Blueprint, app_id: str) -> list[Crawler
 def _planned(
     job: Job, blueprint: Blueprint, finder: EntryPointFinder, app_id: str, schedule: str | None
 ) -> Iterator[tuple[Target, EntryPoints, Crawler]]:
-    targets = targets_of(job, blueprint)
+    targets, ranks = targets_of(job, blueprint), Ranks.of(job.store)
     usual_schedule = build_settings_for(job, schedule=schedule).schedule
     own_schedules = {} if schedule else _own_schedules(job, app_id, targets)
     for place, (target, rate) in enumerate(zip(targets, _shares_of_rate(job.session, targets), strict=True)):
@@ -88,7 +89,9 @@ def _planned(
         known += [url for group in groups for url in group.test_urls]
         crawler = Crawler(
             name=target.name,
-            config=config_of(target, blueprint, entry_points, app_id=app_id, rate=rate, schedule=when),
+            config=config_of(
+                target, blueprint, entry_points, app_id=app_id, rate=rate, schedule=when, ranks=ranks
+            ),
             key=target.key,
             category=target.category.name,
             layout=target.category.layout,

@@ -89,7 +89,11 @@ WORDING: dict[GapKind, dict[str, str]] = {
     "off_site": _for_entries("name another site, {about}, and were left out."),
     "relative": _for_entries("are relative, and were read as such."),
     "twin_origin": _for_entries("name {about}, and were taken to mean the site's real origin."),
-    "dead_letter": {"sitemap": f"A sitemap {_GIVEN_UP}", "links": f"A batch of pages {_GIVEN_UP}"},
+    "dead_letter": {
+        "sitemap": f"A sitemap {_GIVEN_UP}",
+        "links": f"A batch of pages {_GIVEN_UP}",
+        "crawl": f"A batch of pages {_GIVEN_UP}",
+    },
     # Links
     "endless": {
         "index": "A sitemap index goes on making up further indexes, so it was cut.",
@@ -106,7 +110,10 @@ WORDING: dict[GapKind, dict[str, str]] = {
         "": "The site keeps pages behind #/ in their addresses, which Algolia's crawler takes for one page. "
         "They are not indexed. Give each a path of its own."
     },
-    "not_followed": {"": "The sitemaps cover the site well, so some links that they lack were not followed."},
+    "not_followed": {
+        "": "The sitemaps cover the site well, so some links that they lack were not followed.",
+        "crawl": "Links lead to more unknown pages than one crawl follows. Discover the site anew.",
+    },
     "paused": {"": "The time for following links ran out with links still to read. Resuming goes on."},
     # Pages
     "dead_page": _PAGE_UNREAD

@@ -1,4 +1,4 @@
-"""The unit of the walk: one sitemap file, or one batch of followed links."""
+"""The unit of the walk and of a crawl: one sitemap file, or one batch of pages."""
 
 import hashlib
 from typing import Literal
@@ -29,10 +29,11 @@ class Part(Model):
 
 class Shard(Model):
     id: str
-    kind: Literal["sitemap", "links"]
+    kind: Literal["sitemap", "links", "crawl"]
     urls: list[str]
-    """The sitemap's address, or the pages to read."""
+    """The sitemap's address, or the pages to read. A crawl's has only its first, and the rest in a blob."""
     depth: int = 1
+    """In a crawl, the crawl's number: the next one uses the row again."""
     lead: Lead = "indexed"
     suspect: bool = False
     """Listed by an index that looks self-generating."""

@@ -1,7 +1,6 @@
 """Finds the pages that add nothing: other spellings, untranslated copies and "not found" pages."""
 
 import re
-import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -33,7 +32,6 @@ class Copies:
         self._found: set[str] = set()
         self._made_up_pages: dict[str, Fingerprint | None] = {}
         self._roots = {area.root for area in job.session.scope}
-        self._lock = threading.Lock()
 
     def reason_to_skip(self, seen: Visit, records: Records, extract: Callable[[Page], Records]) -> Gap | None:
         url = seen.result.asked
@@ -69,7 +67,7 @@ class Copies:
 
     def _gives(self, listed: str, records: Records, extract: Callable[[Page], Records]) -> bool:
         """Whether the original is crawled too, and has these very records."""
-        other = visit(self._job.fetcher, listed)
+        other = visit(self._job.fetcher, listed, {})
         if not (other.page and is_indexable(other.result)) or other.result.url != listed:
             return False
         if self._inventory.has_original_of(other.result):
@@ -94,15 +92,13 @@ class Copies:
         return bool(made_up and page and is_same_page(made_up, page))
 
     def _made_up(self, folder: str) -> Fingerprint | None:
-        with self._lock:
-            if folder not in self._made_up_pages and (
-                len(self._made_up_pages) < MOST_FOLDERS or folder in self._roots
-            ):
-                answer = visit(self._job.fetcher, f"{folder}/{NO_SUCH_PAGE}")
-                # A redirect ends at a real page, which must not be taken for a missing one.
-                is_a_page = isinstance(answer.result, WebPage) and answer.result.url == answer.result.asked
-                self._made_up_pages[folder] = fingerprint_of(answer) if is_a_page else None
-            return self._made_up_pages.get(folder)
+        has_room = len(self._made_up_pages) < MOST_FOLDERS or folder in self._roots
+        if folder not in self._made_up_pages and has_room:
+            answer = visit(self._job.fetcher, f"{folder}/{NO_SUCH_PAGE}", {})
+            # A redirect ends at a real page, which must not be taken for a missing one.
+            is_a_page = isinstance(answer.result, WebPage) and answer.result.url == answer.result.asked
+            self._made_up_pages[folder] = fingerprint_of(answer) if is_a_page else None
+        return self._made_up_pages.get(folder)
 
 
 def _plainest(address: str) -> str:

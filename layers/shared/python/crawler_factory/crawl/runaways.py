@@ -1,7 +1,5 @@
 """Stops running an extractor that runs past the sandbox's limits, as each such page costs the whole limit."""
 
-import os
-import threading
 from collections import Counter
 from typing import Any
 
@@ -17,24 +15,18 @@ class Runaways:
     def __init__(self) -> None:
         self._runaways: Counter[str] = Counter()
         self._successes: Counter[str] = Counter()
-        self._lock = threading.Lock()
-        # Pages wait here and not for a sandbox, so that they still see what the pages before them did.
-        self._sandboxes = threading.Semaphore(os.cpu_count() or 1)
 
     def extract(self, group: Group, page: Page) -> list[dict[str, Any]]:
-        with self._sandboxes:
-            if self._runaways[group.id] > self._pardons(group):
-                raise RunawayError(
-                    f"The extractor {group.id} was not run, as it ran past its limits on other pages"
-                )
-            try:
-                records = group.extractor.run(page)
-            except RunawayError:
-                with self._lock:
-                    self._runaways[group.id] += 1
-                raise
-        with self._lock:
-            self._successes[group.id] += 1
+        if self._runaways[group.id] > self._pardons(group):
+            raise RunawayError(
+                f"The extractor {group.id} was not run, as it ran past its limits on other pages"
+            )
+        try:
+            records = group.extractor.run(page)
+        except RunawayError:
+            self._runaways[group.id] += 1
+            raise
+        self._successes[group.id] += 1
         return records
 
     def _pardons(self, group: Group) -> int:

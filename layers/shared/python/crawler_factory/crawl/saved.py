@@ -1,38 +1,37 @@
-"""What a crawl saves, and which earlier crawls still stand behind it."""
+"""A crawl's state and its batches of records, and which earlier crawls still stand behind it."""
 
-from collections.abc import Iterator
-from itertools import islice
-from typing import Any
+from datetime import datetime
+from typing import Any, Literal
 
+from crawler_factory.core.errors import Explanation
 from crawler_factory.core.gap import Gap
 from crawler_factory.core.model import Model
+from crawler_factory.core.shard import digest
 from crawler_factory.extract import as_plain_text
-from crawler_factory.storage import SessionStore
+from crawler_factory.storage import Documents, SessionStore
 
-PAGES_A_BATCH = 25
-KEPT = "kept-"
-"""Starts the name of a batch that was taken over from earlier crawls."""
+Record = dict[str, Any]
 
 
 class Crawled(Model):
     url: str
     category: str | None = None
-    records: list[dict[str, Any]] = []
+    records: list[Record] = []
     gap: Gap | None = None
     lost: bool = False
     """Whether it was lost to something that may pass, so that its last good records stand."""
     escaped: bool = False
     """Whether the records' `content` and `hierarchy` are HTML, as DocSearch takes them."""
-    documents: list[str] = []
-    """Those that it links to."""
 
-    def plain_records(self) -> list[dict[str, Any]]:
+    def plain_records(self) -> list[Record]:
         """With their text as a reader sees it."""
         return list(map(as_plain_text, self.records)) if self.escaped else self.records
 
 
 class Batch(Model):
     pages: list[Crawled]
+    kept: list[Crawled] = []
+    """The lost ones, as they were when they were last read."""
 
 
 class Run(Model):
@@ -44,16 +43,70 @@ class Run(Model):
     def folder(self) -> str:
         return f"crawls/{self.number}"
 
+    @property
+    def folders(self) -> list[str]:
+        return [
+            self.folder,
+            *(f"{self.folder}/{name}" for name in ("notes", "outages", "responses", "shards")),
+        ]
+
+
+class Changes(Model):
+    """Since the crawl before, in pages."""
+
+    added: int = 0
+    changed: int = 0
+    gone: int = 0
+    unchanged: int = 0
+    lost: int = 0
+    found: int = 0
+    """Of those added, the ones that the inventory lacked."""
+    examples: dict[str, list[str]] = {}
+    """By the names above."""
+
 
 class CrawlState(Run):
     finished: bool = True
     earlier: list[Run] = []
     """The crawls whose records stand wherever this one has none to give, oldest first."""
+    stage: Literal["plan-crawl", "crawl", "finish-crawl"] | None = None
+    """None once it is finished, and for one that format 1 left unfinished."""
+    error: Explanation | None = None
+    base: int | None = None
+    """The finished crawl that this one starts from."""
+    from_saved: bool = False
+    """Whether only the pages that the base lacks or lost are fetched."""
+    started_at: datetime | None = None
+    pages: int = 0
+    shards: int = 0
+    shards_followed: int = 0
+    """How many of them have had their links looked through for unknown pages."""
+    rounds: int = 0
+    gaps: list[Gap] = []
+    changes: Changes | None = None
 
     @property
     def runs(self) -> list[Run]:
         own = Run(number=self.number, blueprint_version=self.blueprint_version, limit=self.limit)
         return [*self.earlier, own] if self.number else []
+
+
+def crawl_state(store: SessionStore) -> CrawlState:
+    return _states(store).get("latest") or CrawlState()
+
+
+def update_state(store: SessionStore, seen: CrawlState, **fields: Any) -> bool:
+    """False if another runner has moved the crawl on since `seen` was read."""
+
+    def update(latest: CrawlState) -> CrawlState | None:
+        is_the_same = (latest.number, latest.stage, latest.shards) == (seen.number, seen.stage, seen.shards)
+        return latest.model_copy(update=fields) if is_the_same else None
+
+    return _states(store).change("latest", update, CrawlState()) is not None
+
+
+def _states(store: SessionStore) -> Documents[CrawlState]:
+    return store.documents("crawl", CrawlState)
 
 
 def batch_names(store: SessionStore, run: Run) -> list[str]:
@@ -63,31 +116,16 @@ def batch_names(store: SessionStore, run: Run) -> list[str]:
 def pages_in(store: SessionStore, batch: str) -> list[Crawled]:
     """No pages, if a crawl that has just finished has removed the batch."""
     saved = store.load(batch, Batch)
-    return saved.pages if saved else []
+    return [*saved.pages, *saved.kept] if saved else []
 
 
-def finish(store: SessionStore, state: CrawlState, lost: set[str]) -> None:
-    """Takes over the last good records of the `lost` pages, and removes the crawls that this one replaces."""
-    kept = _last_good(store, state.earlier, lost)
-    number = 0
-    while pages := list(islice(kept, PAGES_A_BATCH)):
-        store.save(f"{state.folder}/{KEPT}{number:08}", Batch(pages=pages))
-        number += 1
-    standing = [run for run in state.earlier if state.limit is not None and run.limit is None]
-    finished = state.model_copy(update={"finished": True, "earlier": standing})
-    states = store.documents("crawl", CrawlState)
-    # If another crawl has begun since, this one stands behind it, and that one tidies up.
-    if states.change("latest", lambda latest: finished if latest.number == state.number else None):
-        replaced = set(range(1, state.number)) - {run.number for run in standing}
-        store.empty(*(Run(number=number).folder for number in replaced))
+def object_ids(page_url: str, count: int) -> list[str]:
+    return [f"{digest(page_url)}-{number}" for number in range(count)]
 
 
-def _last_good(store: SessionStore, runs: list[Run], urls: set[str]) -> Iterator[Crawled]:
-    wanted = set(urls)
-    for batch in reversed([name for run in runs for name in batch_names(store, run)]):
-        if not wanted:
-            return
-        for page in pages_in(store, batch):
-            if page.url in wanted and not page.lost:
-                wanted.remove(page.url)
-                yield page
+def with_object_ids(page_url: str, records: list[Record]) -> list[Record]:
+    """An extractor's own ids stay."""
+    return [
+        {"objectID": id} | record
+        for id, record in zip(object_ids(page_url, len(records)), records, strict=True)
+    ]

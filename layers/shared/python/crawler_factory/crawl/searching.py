@@ -10,7 +10,7 @@ from typing import Any
 from crawler_factory.blueprint import Router, chosen_routes, latest_blueprint
 from crawler_factory.core.errors import Advice, NotFoundError, StorageError, UsageError
 from crawler_factory.core.model import Model
-from crawler_factory.crawl.saved import Crawled, CrawlState, batch_names, pages_in
+from crawler_factory.crawl.saved import Crawled, CrawlState, batch_names, crawl_state, pages_in
 from crawler_factory.job import Job
 
 FORMAT = 2
@@ -31,6 +31,7 @@ _NOT_SEARCHED = {
     "lang",
     "language",
     "image",
+    "objectID",
     "hierarchy",
     "hierarchicalCategories",
 }
@@ -57,10 +58,10 @@ def search(job: Job, query: str, cache: Path, limit: int = 10) -> list[Hit]:
     words = [f'"{_spaced(word)}"' for word in _WORD.findall(query)[:QUERY_WORDS]]
     if not words:
         raise UsageError("Give a word or two to search for.")
-    state, name = job.store.documents("crawl", CrawlState).get("latest"), job.session.id
-    if job.session.pruned and not (state and any(batch_names(job.store, run) for run in state.runs)):
+    state, name = crawl_state(job.store), job.session.id
+    if job.session.pruned and not any(batch_names(job.store, run) for run in state.runs):
         raise NotFoundError(f"Session {name} was pruned, and its records with it. Search a later session.")
-    if state is None:
+    if not state.number:
         raise NotFoundError(
             "There are no records to search yet.",
             Advice("Crawl some pages first.", f"`crawler-factory crawl {name}` makes them."),

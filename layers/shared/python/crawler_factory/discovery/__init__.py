@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from .outages.fingerprints import Fingerprint, fingerprint_of
     from .outages.recorded import detector_for, forget_copies, forget_pages, outages_of, record_outages
     from .probe.first_touch import answer_given, confirm_scope, probe_site, scope_asked_for
-    from .walk.families import TWINS, UNLISTED, listed_among
-    from .walk.leases import failed_shards, give_up, is_held, walk_again
+    from .walk.families import FOUND, TWINS, UNLISTED, listed_among
+    from .walk.leases import LeaseLost, ShardLease, failed_shards, give_up, is_held, walk_again
     from .walk.parts import read_part
     from .walk.rendering import needs_browser
     from .walk.seeds import copy_seeds, parse_seeds, read_seed_file, save_seeds
@@ -34,14 +34,17 @@ else:
 
 __all__ = [
     "COMPREHENSIVE",
+    "FOUND",
     "TWINS",
     "UNLISTED",
     "WHOLE_SITE",
     "Cluster",
     "Fingerprint",
     "Inventory",
+    "LeaseLost",
     "Outage",
     "Place",
+    "ShardLease",
     "SiteStructure",
     "SitemapReader",
     "Stretch",

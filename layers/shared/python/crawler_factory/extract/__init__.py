@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from .index import SearchSettings, attribute_in, index_settings, with_own_settings
     from .learn import learn_extractor
     from .plain import as_plain_text
-    from .plan import OwnText
-    from .rendering import render
+    from .plan import LinkRanks, OwnText, Plan
+    from .rendering import render, render_markup
     from .trial import (
         MAX_RECORD_BYTES,
         MAX_RECORDS_PER_PAGE,
@@ -29,8 +29,10 @@ __all__ = [
     "MAX_RECORD_BYTES",
     "Extractor",
     "FieldReport",
+    "LinkRanks",
     "OwnText",
     "PageTrial",
+    "Plan",
     "SearchSettings",
     "Trial",
     "as_plain_text",
@@ -39,6 +41,7 @@ __all__ = [
     "learn_extractor",
     "problem_with",
     "render",
+    "render_markup",
     "try_extractor",
     "was_generated",
     "with_own_settings",

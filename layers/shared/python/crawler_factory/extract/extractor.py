@@ -55,9 +55,11 @@ class Extractor(Model):
 
     def run(self, page: "Page") -> list[dict[str, Any]]:
         """The page's records, from running `source` in the sandbox. Raises ExtractorError."""
-        from crawler_factory.sandbox import run_extractor
+        from crawler_factory.sandbox import run_extractor, run_generated_extractor
 
-        return run_extractor(self.source, page.url, page.text)
+        if self.is_edited or self.plan.reads_noscript or page.is_cut:
+            return run_extractor(self.source, page.url, page.text)
+        return run_generated_extractor(self.source, page.url, page.tree.html or "")
 
     def without_field(self, name: str) -> "Extractor":
         if name == "title":

@@ -32,6 +32,14 @@ class OwnText(Model):
     drop: list[str] = []
 
 
+class LinkRanks(Model):
+    """From 0 to 10."""
+
+    usual: int = 2
+    pages: dict[str, int] = {}
+    """By path, those that are higher."""
+
+
 class Plan(Model):
     layout: Literal["page", "docsearch"]
     fields: dict[FieldName, RecordField]
@@ -52,6 +60,8 @@ class Plan(Model):
     """What the tabs' titles start or end with. None if the samples could not show it."""
     link_texts: dict[str, str] = Field(default_factory=dict)
     """For documents: by path, what the site's links call them."""
+    link_ranks: LinkRanks | None = None
+    """Set only in what goes to Algolia, once a crawl has ranked the pages."""
     unfilled: list[str] = Field(default_factory=list)
     """The fields that no sample had. Other pages may."""
 

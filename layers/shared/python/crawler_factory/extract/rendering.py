@@ -15,7 +15,7 @@ from pydantic.alias_generators import to_camel
 
 from crawler_factory.content import FieldType, RecordField, Source
 from crawler_factory.extract.labels import common_words
-from crawler_factory.extract.plan import Conventions, Plan, timestamp_of
+from crawler_factory.extract.plan import Conventions, LinkRanks, Plan, timestamp_of
 
 HELPER_FILES = [
     Path(__file__).with_name("js") / f"{name}.js"
@@ -76,6 +76,20 @@ _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|(?<!\S)// .*')
 
 
 def render(plan: Plan) -> str:
+    return _render(plan, f"{RECORD_MAKERS[plan.layout]}(fields, {{}})")
+
+
+def render_markup(plan: Plan) -> str:
+    """A function that gives, as `html`, the markup of the text that the extractor takes."""
+    fields = {name: field for name, field in plan.fields.items() if name == "title"}
+    return _render(
+        plan.model_copy(update={"fields": fields}),
+        "[{{ html: mainMarkup({}, roots, drop, repeated, fields.title) }}]",
+    )
+
+
+def _render(plan: Plan, result: str) -> str:
+    """`result` is what the function returns, with {} for the text."""
     dates = [name for name, field in plan.fields.items() if field.type == "date"]
     # A page that has no text but what was dropped gets that back, unless a person dropped it.
     last_resort = f", [{', '.join(map(_selector, plan.own_text.drop))}]" if plan.own_text.drop else ""
@@ -90,6 +104,7 @@ def render(plan: Plan) -> str:
         "  lang,",
         "};",
         *(f"fields.{timestamp_of(name)} = timestamp(fields.{name});" for name in dates),
+        *(_link_ranks(plan.link_ranks) if plan.link_ranks else ()),
         "",
         "// Where the text is: the first of these that holds any.",
         _wrapped("const roots = [", [_selector(root) for root in plan.all_roots], "];"),
@@ -97,7 +112,7 @@ def render(plan: Plan) -> str:
         _wrapped("const drop = [", [_selector(selector) for selector in plan.all_drops], "];"),
         _wrapped("const repeated = [", list(map(_string, plan.repeated)), "];"),
         "",
-        f"return {RECORD_MAKERS[plan.layout]}(fields, mainText(roots, drop, repeated, fields{last_resort}));",
+        f"return {result};".format(f"mainText(roots, drop, repeated, fields{last_resort})"),
     ]
     helpers = _helpers_called_by("\n".join(opening + lines))
     if "languageOfText" in helpers:
@@ -130,6 +145,15 @@ def _facts_of_the_site(plan: Plan, helpers: Container[str]) -> Iterator[str]:
         yield from _table(
             "const linkTexts = {", {path: _string(text) for path, text in plan.link_texts.items()}, "};"
         )
+
+
+def _link_ranks(ranks: LinkRanks) -> list[str]:
+    pages = [f"{_string(path)}: {level}" for path, level in ranks.pages.items()]
+    return [
+        "// How well the site's own links speak of a page, from 0 to 10, as of the last local crawl.",
+        _wrapped("const linkRanks = {", pages, "};"),
+        f"fields.link_rank = linkRanks[url.pathname + url.search] || {ranks.usual};",
+    ]
 
 
 def _conventions(plan: Plan) -> dict[str, Conventions]:

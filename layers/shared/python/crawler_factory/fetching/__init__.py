@@ -7,7 +7,7 @@ from crawler_factory.core.exports import lazy_exports
 if TYPE_CHECKING:
     from .ai_use import has_read_a_reserved_page, why_withheld
     from .browser.installed import ELSEWHERE, BrowserIsElsewhere
-    from .copies import Copies
+    from .copies import Copies, conditions_for
     from .credentials import Credentials, parse_credentials
     from .errors import FetchError
     from .fetcher import Fetcher
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .reservations import IN_A_PAGE, reservations_of
     from .response import Response
     from .results import Document, Failure, FetchResult, Html, Redirect, WebPage, is_indexable
-    from .robots import AGENT, Robots
+    from .robots import AGENT, USER_AGENT, Robots
     from .rules import last_saved_robots
     from .stops import set_stopped
     from .visits import SavedPages, Visit, visit
@@ -34,6 +34,7 @@ __all__ = [
     "IN_A_PAGE",
     "MB",
     "PARTITION",
+    "USER_AGENT",
     "BrowserIsElsewhere",
     "Copies",
     "Credentials",
@@ -55,6 +56,7 @@ __all__ = [
     "Visit",
     "WebPage",
     "Wire",
+    "conditions_for",
     "has_read_a_reserved_page",
     "inflated",
     "is_indexable",

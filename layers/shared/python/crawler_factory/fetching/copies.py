@@ -15,6 +15,14 @@ CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 CHUNK_BYTES = 256 * 1024
 
 
+def conditions_for(headers: dict[str, str]) -> dict[str, str]:
+    """The headers that ask whether the answer that had these has changed."""
+    values = {asks: headers.get(name, "") for name, asks in CONDITIONS.items()}
+    return {
+        asks: value for asks, value in values.items() if value and value.isascii() and value.isprintable()
+    }
+
+
 class _Head(Model):
     format: Literal[1] = 1
     headers: dict[str, str]
@@ -27,10 +35,7 @@ class Copy:
 
     @property
     def conditions(self) -> dict[str, str]:
-        values = {asks: self.headers.get(name, "") for name, asks in CONDITIONS.items()}
-        return {
-            asks: value for asks, value in values.items() if value and value.isascii() and value.isprintable()
-        }
+        return conditions_for(self.headers)
 
     def chunks(self) -> Iterator[bytes]:
         body = isal_zlib.decompress(self.packed)

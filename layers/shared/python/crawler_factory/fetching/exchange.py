@@ -39,6 +39,8 @@ class Ask:
     limit: int
     attempts: int
     in_browser: bool = False
+    conditions: Mapping[str, Mapping[str, str]] | None = None
+    """By URL, the headers that ask for it only if it has changed. The caller then keeps its own copies."""
 
     @property
     def obeys(self) -> bool:

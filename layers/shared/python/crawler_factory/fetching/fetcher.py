@@ -69,14 +69,21 @@ class Fetcher:
         self._sites_in_browser: frozenset[str] = frozenset()
 
     def open(
-        self, url: str, limit: int, *, obey: bool = True, attempts: int = ATTEMPTS, wanted: Wanted = "guess"
+        self,
+        url: str,
+        limit: int,
+        *,
+        obey: bool = True,
+        attempts: int = ATTEMPTS,
+        wanted: Wanted = "guess",
+        conditions: Mapping[str, Mapping[str, str]] | None = None,
     ) -> AbstractContextManager[Response]:
         """The answer at the end of `url`'s redirects, whatever its status. Its body comes inflated.
 
         The owner's credentials are hidden in all of it, and in any error.
         Without `obey`, robots.txt is not asked: that is for the sitemaps that it names.
         """
-        return self._follow(url, Ask(wanted if obey else "sitemap", limit, attempts))
+        return self._follow(url, Ask(wanted if obey else "sitemap", limit, attempts, conditions=conditions))
 
     def render(self, response: Response, body: bytes) -> str:
         seconds = self.limits.render_seconds + REQUESTS_TO_RENDER * self.interval(origin_of(response.url))
@@ -151,9 +158,9 @@ class Fetcher:
             with self._in_browser(url, ask) as response:
                 yield response
             return
-        copies = None if ask.wanted == "robots" else self._copies
+        copies = None if ask.wanted == "robots" or ask.conditions is not None else self._copies
         copy = copies.earlier(url) if copies else None
-        headers = HEADERS | (copy.conditions if copy else {})
+        headers = HEADERS | (copy.conditions if copy else dict((ask.conditions or {}).get(url, {})))
         if cookies:
             headers["Cookie"] = "; ".join(f"{name}={value}" for name, value in cookies.items())
         headers = self.credentials.added_to(headers, url)

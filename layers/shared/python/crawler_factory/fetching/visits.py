@@ -1,7 +1,8 @@
 """Reading whole pages, and keeping them so that no step fetches one a second time."""
 
 import re
-from dataclasses import dataclass
+from collections import deque
+from dataclasses import dataclass, field
 from typing import Any
 
 from isal import isal_zlib
@@ -45,6 +46,9 @@ class Visit:
     result: FetchResult
     page: Page | None = None
     """The markup, if the result is HTML or a document that was read."""
+    headers: dict[str, str] = field(default_factory=dict)
+    body: bytes = b""
+    """As the server sent it, but inflated and with the owner's credentials hidden. Saved pages lack it."""
 
     @property
     def html(self) -> Html | None:
@@ -59,10 +63,13 @@ class Visit:
         return self.html is not None and self.html.client_rendered
 
 
-def visit(fetcher: Fetcher, url: str) -> Visit:
+def visit(fetcher: Fetcher, url: str, conditions: dict[str, dict[str, str]] | None = None) -> Visit:
+    """With `conditions`, by URL, a page that has not changed gives a failure with the status 304."""
     known: dict[str, Any] = {"asked": url, "url": url}
     try:
-        with fetcher.open(url, fetcher.limits.page_bytes, attempts=PAGE_ATTEMPTS, wanted="page") as response:
+        with fetcher.open(
+            url, fetcher.limits.page_bytes, attempts=PAGE_ATTEMPTS, wanted="page", conditions=conditions
+        ) as response:
             known |= {
                 "url": response.url,
                 "status": response.status,
@@ -71,6 +78,8 @@ def visit(fetcher: Fetcher, url: str) -> Visit:
                 "cookies": list(response.cookies),
             }
             if not response.ok:
+                if response.status == 304:
+                    deque(response.chunks, maxlen=0)  # Frees the connection for the next request.
                 raise response.as_error()
             head, chunks = peek(response.chunks, 1024)
             declared = (known["content_type"] or "").lower()
@@ -83,9 +92,16 @@ def visit(fetcher: Fetcher, url: str) -> Visit:
     except FetchError as error:
         known |= {"url": error.url or known["url"], "status": known.get("status") or error.status}
         return Visit(Failure(**known, cause=error.cause, problem=error.reason, refused=error.is_refusal))
-    if not is_html:
-        return _read_document(fetcher, response, body, Document(**known))
-    result, body = WebPage(**known), fetcher.credentials.hidden_in(body)
+    hidden = fetcher.credentials.hidden_in(body)
+    if is_html:
+        seen = _read_page(fetcher, response, hidden, WebPage(**known))
+    else:
+        seen = _read_document(fetcher, response, body, Document(**known))
+    seen.headers, seen.body = response.headers, hidden
+    return seen
+
+
+def _read_page(fetcher: Fetcher, response: Response, body: bytes, result: WebPage) -> Visit:
     page = _as_a_reader_sees_it(fetcher, response, body, result)
     result.tdm_reserved = is_reserved(response, page)
     said = opt_outs(page, response.headers, AGENT)

@@ -49,7 +49,7 @@ class Ports:
 class Job:
     def __init__(self, ports: Ports, tenant: str, session: str, *, rate: float | None = None) -> None:
         """`rate` stands in for the session's own, for this job only."""
-        self._rate = rate
+        self.rate = rate
         try:
             ref = SessionRef(tenant=tenant, session=session)
         except ValidationError:
@@ -150,7 +150,7 @@ class Job:
                 self._fetcher = Fetcher(
                     self.store,
                     self.store.session(),  # Another worker may have climbed the ladder since ours was read.
-                    rate=self._rate or self.session.options.rate,
+                    rate=self.rate or self.session.options.rate,
                     guard=guard,
                     limiter=Limiter(ports.table, ports.presence, ports.limits),
                     limits=ports.limits,

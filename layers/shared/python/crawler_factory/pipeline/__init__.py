@@ -6,15 +6,17 @@ from crawler_factory.core.exports import lazy_exports
 
 if TYPE_CHECKING:
     from .announcing import update_mirror
-    from .progress import advance, due_stage, fail
+    from .progress import CRAWL, DISCOVERY, TRACKS, Track, TrackName
     from .stage import Batch, Function, Queue, Single, Stage
-    from .stages import STAGES, stage_named
+    from .stages import stage_named
     from .webhooks import Delivery, EventType, Webhooks
 else:
     __getattr__ = lazy_exports(__name__)
 
 __all__ = [
-    "STAGES",
+    "CRAWL",
+    "DISCOVERY",
+    "TRACKS",
     "Batch",
     "Delivery",
     "EventType",
@@ -22,10 +24,9 @@ __all__ = [
     "Queue",
     "Single",
     "Stage",
+    "Track",
+    "TrackName",
     "Webhooks",
-    "advance",
-    "due_stage",
-    "fail",
     "stage_named",
     "update_mirror",
 ]

@@ -57,4 +57,6 @@ class Stage:
     """A function, so that a stage's code is loaded only by those who run it."""
     in_processes: bool = False
     """Whether, on one machine, its tasks get worker processes and not threads."""
+    is_heavy: bool = False
+    """Whether one of its tasks keeps a core busy, so that more processes than cores gain nothing."""
     applies: Callable[[Options], bool] = lambda options: True

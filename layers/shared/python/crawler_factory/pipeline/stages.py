@@ -4,7 +4,7 @@ To add one, write its steps in a module of their own, export them from that pack
 Every step saves its progress and is safe to run twice. None of them moves the session on.
 """
 
-from crawler_factory import discovery, review
+from crawler_factory import crawl, discovery, review
 from crawler_factory.core.session import DONE, Options
 from crawler_factory.pipeline.announcing import announce
 from crawler_factory.pipeline.stage import Batch, Queue, Single, Stage
@@ -84,5 +84,20 @@ STAGES = (
 )
 
 
+CRAWL_STAGES = (
+    Stage("plan-crawl", None, "classify", lambda: Single(crawl.plan_crawl)),
+    Stage(
+        "crawl",
+        "Crawling",
+        "classify",
+        lambda: Queue(crawl.due_crawl_shards, crawl.crawl_shard, counts="pages"),
+        in_processes=True,
+        is_heavy=True,
+    ),
+    Stage("finish-crawl", None, "classify", lambda: Single(crawl.finish_crawl)),
+)
+"""These run whenever a crawl is asked for, on a session that has a blueprint."""
+
+
 def stage_named(name: str) -> Stage:
-    return next(stage for stage in STAGES if stage.name == name)
+    return next(stage for stage in (*STAGES, *CRAWL_STAGES) if stage.name == name)

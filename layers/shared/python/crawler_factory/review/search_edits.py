@@ -9,8 +9,18 @@ from crawler_factory.review.edits import EVERY_CATEGORY, SetSettings, SetSynonym
 from crawler_factory.review.field_edits import categories_named
 
 IN_EVERY_RECORD = {
-    "page": {"url", "lang", "content", "part"},
-    "docsearch": {"url", "url_without_anchor", "anchor", "lang", "content", "type", "hierarchy", "weight"},
+    "page": {"url", "lang", "content", "part", "link_rank"},
+    "docsearch": {
+        "url",
+        "url_without_anchor",
+        "anchor",
+        "lang",
+        "content",
+        "type",
+        "hierarchy",
+        "weight",
+        "link_rank",
+    },
 }
 _ATTRIBUTE = r"[^\s(),][^(),]*"
 FORMS = {

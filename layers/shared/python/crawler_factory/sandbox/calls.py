@@ -1,4 +1,4 @@
-"""The two things that the sandbox is asked to do."""
+"""What the sandbox is asked to do."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -14,7 +14,15 @@ def run_extractor(
     source: str, url: str, html: str, *, seconds: float = TIME_LIMIT_SECONDS
 ) -> list[dict[str, Any]]:
     """The records that a `recordExtractor` function makes of one page."""
-    reply = ask("extract", [source, url, html], realm=source, seconds=seconds)
+    return _records_in(ask("extract", [source, url, html], realm=source, seconds=seconds))
+
+
+def run_generated_extractor(source: str, url: str, tidy_html: str) -> list[dict[str, Any]]:
+    """The same, several times as fast, for our own code and for HTML as a parser writes it out."""
+    return _records_in(ask("extractTidy", [source, url, tidy_html], realm=None, seconds=TIME_LIMIT_SECONDS))
+
+
+def _records_in(reply: dict[str, Any]) -> list[dict[str, Any]]:
     if reply.get("runaway"):
         raise RunawayError(f"The extractor {reply['error']}")
     if "error" in reply:

@@ -44,9 +44,9 @@ class Child:
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
 
-    def ask(self, request: dict[str, Any]) -> dict[str, Any]:
+    def ask(self, request: dict[str, Any], arguments: str) -> dict[str, Any]:
         with suppress(BrokenPipeError):  # A dead child is reported below, by its silence.
-            self._requests.write(json.dumps(request).encode() + b"\n")
+            self._requests.write(f"{json.dumps(request)}\n{arguments}\n".encode())
             self._requests.flush()
         with selectors.DefaultSelector() as selector:
             selector.register(self._replies, selectors.EVENT_READ)
@@ -80,13 +80,13 @@ class Pool:
         self, function: str, arguments: list[Any], *, realm: str | None, seconds: float
     ) -> dict[str, Any]:
         """Call a function of js/entry.js. Calls share globals only if they name the same realm."""
-        request = {"function": function, "arguments": arguments, "realm": realm, "seconds": seconds}
+        request, given = {"function": function, "realm": realm, "seconds": seconds}, json.dumps(arguments)
         with self._slots:
             if child := self._take_idle():
                 with suppress(ChildEndedError):  # Perhaps of what earlier calls left in it: try a new one.
-                    return self._ask(child, request)
+                    return self._ask(child, request, given)
             try:
-                return self._ask(Child(), request)
+                return self._ask(Child(), request, given)
             except ChildEndedError:
                 return {"error": "ended its sandbox, most likely by using too much memory", "runaway": True}
 
@@ -99,9 +99,9 @@ class Pool:
         with self._lock:
             return self._idle.pop() if self._idle else None
 
-    def _ask(self, child: Child, request: dict[str, Any]) -> dict[str, Any]:
+    def _ask(self, child: Child, request: dict[str, Any], arguments: str) -> dict[str, Any]:
         try:
-            reply = child.ask(request)
+            reply = child.ask(request, arguments)
         except BaseException:
             child.stop()
             raise

@@ -1,4 +1,4 @@
-"""The sandbox's child process: reads a JSON request a line, and answers each from V8.
+"""The sandbox's child process: reads each request and its arguments as two lines of JSON, and asks V8.
 
 Bare V8 has no network, files or processes, so only time and memory need limits.
 """
@@ -10,7 +10,7 @@ import sys
 import threading
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from py_mini_racer import JSEvalException, JSOOMException, JSTimeoutException, MiniRacer
 
@@ -22,36 +22,42 @@ REPLY_LIMIT = 64 * MEGABYTE
 REALMS_KEPT = 6
 
 
+class Realm(NamedTuple):
+    v8: MiniRacer
+    answer: Any
+    """The function of that name in js/entry.js."""
+
+
 class Realms:
     """A V8 of its own for each extractor, so that none can change what another sees."""
 
     def __init__(self, bundle: str) -> None:
         self._bundle = bundle
-        self._by_last_use: dict[str | None, MiniRacer] = {}
+        self._by_last_use: dict[str | None, Realm] = {}
 
-    def get(self, name: str | None) -> MiniRacer:
+    def get(self, name: str | None) -> Realm:
         realm = self._by_last_use.pop(name, None) or self._create()
         self._by_last_use[name] = realm
         if len(self._by_last_use) > REALMS_KEPT:
-            self._by_last_use.pop(next(iter(self._by_last_use))).close()
+            self._by_last_use.pop(next(iter(self._by_last_use))).v8.close()
         return realm
 
-    def _create(self) -> MiniRacer:
-        realm = MiniRacer()
-        realm.eval(self._bundle)
-        realm.set_hard_memory_limit(HEAP_LIMIT)
-        return realm
+    def _create(self) -> Realm:
+        v8 = MiniRacer()
+        v8.eval(self._bundle)
+        v8.set_hard_memory_limit(HEAP_LIMIT)
+        return Realm(v8, v8.eval("answer"))
 
 
-def answer(realm: MiniRacer, request: dict[str, Any]) -> bytes:
-    call = f"sandbox.{request['function']}(...{json.dumps(request['arguments'])})"
+def answer(realm: Realm, request: dict[str, Any], arguments: str) -> bytes:
     try:
-        reply = str(realm.eval(call, timeout_sec=request["seconds"])).encode()
-        realm.eval("0", timeout_sec=request["seconds"])  # Waits for any promise that the call left running.
+        reply = str(realm.answer(request["function"], arguments, timeout_sec=request["seconds"])).encode()
+        if request["realm"]:  # Waits for any promise that a person's code left running.
+            realm.v8.eval("0", timeout_sec=request["seconds"])
     except JSTimeoutException:
-        return runaway(f"ran for more than {request['seconds']:g} seconds{where(realm)}")
+        return runaway(f"ran for more than {request['seconds']:g} seconds{where(realm.v8)}")
     except JSOOMException:
-        return runaway(f"used more than {HEAP_LIMIT // MEGABYTE} MB of memory{where(realm)}")
+        return runaway(f"used more than {HEAP_LIMIT // MEGABYTE} MB of memory{where(realm.v8)}")
     except JSEvalException:
         return failure("threw something that cannot be shown")
     if len(reply) > REPLY_LIMIT:
@@ -90,8 +96,8 @@ def serve(bundle: Path) -> None:
     realms = Realms(bundle.read_text("utf-8"))
     try:
         for line in sys.stdin.buffer:
-            request = json.loads(line)
-            sys.stdout.buffer.write(answer(realms.get(request["realm"]), request) + b"\n")
+            request, arguments = json.loads(line), sys.stdin.buffer.readline().decode()
+            sys.stdout.buffer.write(answer(realms.get(request["realm"]), request, arguments) + b"\n")
             sys.stdout.buffer.flush()
     finally:
         os._exit(0)  # Nothing needs saving, and taking V8 down as Python ends can hang for ever.

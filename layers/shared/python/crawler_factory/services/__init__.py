@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from .drift.due import claim_next_due
     from .drift.fresh import finished_fresh, start_fresh
     from .drift.record import Comparison, Report, last_comparison
+    from .exporting import export_part, export_to_folder
     from .operations import (
+        CRAWLING,
         BuildRequest,
         CompareRequest,
         CrawlRequest,
@@ -35,6 +37,7 @@ else:
 __all__ = [
     "BUILT_IN",
     "BULKY",
+    "CRAWLING",
     "CURSOR",
     "START",
     "BuildRequest",
@@ -56,6 +59,8 @@ __all__ = [
     "carry_out",
     "claim_next_due",
     "compare",
+    "export_part",
+    "export_to_folder",
     "finished_fresh",
     "last_comparison",
     "latest_summary",

@@ -24,7 +24,7 @@ def must_be_open_to_ai(job: Job) -> None:
     is_reserved = any(map(_has_seen_a_reservation, _discoveries_of_the_site(job)))
     if why := why_withheld(job.session, is_reserved=is_reserved):
         raise CrawlerFactoryError(
-            f"The site {why}, so an agent may not read it.",
+            f"The site {why}, so its text is kept from agents and language models.",
             Advice(
                 "Its owner can allow that.",
                 "Its owner can allow that with `crawler-factory discover --allow-ai`.",

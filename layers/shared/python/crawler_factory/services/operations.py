@@ -1,20 +1,25 @@
-"""Long work on a finished session, which is asked for now and done elsewhere: a build, or a trial crawl."""
+"""Long work on a finished session, which is asked for now and done elsewhere: a build or a crawl."""
 
 import secrets
-from collections import deque
 from typing import Annotated, Literal, Protocol
 
 from pydantic import Field
 
+from crawler_factory import crawl
 from crawler_factory.blueprint import latest_blueprint
 from crawler_factory.core.errors import Advice, ConflictError, CrawlerFactoryError, Explanation, NotFoundError
 from crawler_factory.core.model import Model
 from crawler_factory.core.shard import digest
+from crawler_factory.crawl import Changes
 from crawler_factory.job import Job
 from crawler_factory.storage import Documents, acting_as, signed_in
 
+CRAWLING = "crawling"
 PlanName = Literal["build", "grow", "premium"]
 ScheduleName = Literal["daily", "weekly", "monthly", "none"]
+
+
+INTERRUPTED = Explanation("It was interrupted.", Advice("Ask for it again: nothing is lost or doubled."))
 
 
 class Launcher(Protocol):
@@ -26,8 +31,11 @@ class Launcher(Protocol):
     def operate(self, job: Job, operation: str) -> None:
         """Have `carry_out` called."""
 
+    def crawl(self, job: Job) -> None:
+        """Run the crawl's steps from wherever it has got to."""
+
     def is_at_work(self, job: Job, operation: str | None = None) -> bool:
-        """False only if the work is known to have died."""
+        """False only if the work is known to have died. `operation` may be CRAWLING."""
 
 
 class BuildRequest(Model):
@@ -43,7 +51,10 @@ class BuildRequest(Model):
 
 class CrawlRequest(Model):
     kind: Literal["crawl"] = "crawl"
-    limit: int = Field(100, ge=1, le=1000)
+    limit: int | None = Field(100, ge=1)
+    """With null, the whole site."""
+    from_saved: bool | None = None
+    """Whether to fetch only what the last crawl lacks or lost. By default, only just after an edit."""
 
 
 class CompareRequest(Model):
@@ -62,6 +73,10 @@ class Operation(Model):
     error: str | None = None
     explanation: Explanation | None = None
     asked_by: str | None = None
+    crawl: int | None = None
+    """For a crawl, its number."""
+    changes: Changes | None = None
+    """For a crawl that is done."""
 
 
 def _operations(job: Job) -> Documents[Operation]:
@@ -92,17 +107,43 @@ def launch(job: Job, launcher: Launcher, request: Request, key: str | None = Non
 
 def launch_crawl(job: Job, launcher: Launcher, request: CrawlRequest, key: str | None = None) -> Operation:
     latest_blueprint(job.store)  # Says why, if there is nothing to crawl by.
-    return launch(job, launcher, request, key)
+    operation, last = ask_for(job, request, key), crawl.crawl_state(job.store)
+    if operation.state != "running":
+        return operation
+    if not operation.crawl:
+        is_another = not crawl.can_resume(job, last, request.limit, request.from_saved)
+        if is_another and last.stage and not last.error and launcher.is_at_work(job, CRAWLING):
+            raise ConflictError(
+                "Another crawl of this session is running.", Advice("Ask again when it is done.")
+            )
+        number = crawl.begin_crawl(job, request.limit, from_saved=request.from_saved).number
+        _operations(job).change(operation.id, lambda stored: stored.model_copy(update={"crawl": number}))
+    launcher.crawl(job)
+    return operation_named(job, operation.id)
 
 
 def watch(job: Job, launcher: Launcher, name: str) -> Operation:
-    if operation_named(job, name).state == "running" and not launcher.is_at_work(job, name):
-        finish(
-            job,
-            name,
-            Explanation("It was interrupted.", Advice("Ask for it again: nothing is lost or doubled.")),
-        )
+    operation = operation_named(job, name)
+    if operation.state == "running":
+        # Asked first, since the work may end between the two questions.
+        is_at_work = launcher.is_at_work(job, CRAWLING if operation.crawl else name)
+        if operation.crawl:
+            _follow_crawl(job, operation)
+        if not is_at_work:
+            finish(job, name, INTERRUPTED)
     return operation_named(job, name)
+
+
+def _follow_crawl(job: Job, operation: Operation) -> None:
+    state = crawl.crawl_state(job.store)
+    if state.number != operation.crawl:
+        has_finished = crawl.Listing.numbered(job.store, operation.crawl) is not None
+        finish(job, operation.id, None if has_finished else INTERRUPTED)
+    elif state.finished or state.error:
+        _operations(job).change(
+            operation.id, lambda stored: stored.model_copy(update={"changes": state.changes})
+        )
+        finish(job, operation.id, state.error)
 
 
 def carry_out(job: Job, name: str) -> None:
@@ -129,17 +170,13 @@ def finish(job: Job, name: str, why: Explanation | None = None) -> None:
 
 def _do(job: Job, request: Request) -> None:
     # Imported here, so that asking for work does not load what it takes to do it.
-    if isinstance(request, CrawlRequest):
-        from crawler_factory.crawl import Crawl
-
-        deque(Crawl(job, request.limit), maxlen=0)
-    elif isinstance(request, CompareRequest):
+    if isinstance(request, CompareRequest):
         from crawler_factory.services.drift.comparing import compare
         from crawler_factory.services.drift.fresh import finished_fresh
 
         with finished_fresh(job, request.fresh_session) as fresh:
             compare(job, fresh)
-    else:
+    elif isinstance(request, BuildRequest):
         from crawler_factory.services.builds import build_now
 
         build_now(job, **request.model_dump(exclude={"kind"}))

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from crawler_factory.algolia import last_build
 from crawler_factory.core.deadline import NEVER, Deadline
-from crawler_factory.crawl import CrawlState
+from crawler_factory.crawl import LISTINGS, Run, crawl_state
 from crawler_factory.job import Job, Ports
 from crawler_factory.services.drift.record import last_comparison
 from crawler_factory.storage import newest_first, repairs_in_force
 
 BULKY = ("parts", "pages", "copies")
 """The URLs as each shard found them, the saved pages, and the copies kept for conditional requests."""
-BULKY_IN_A_ROUND = ("judged", "summaries", "samples", "groups")
+BULKY_IN_A_ROUND = ("fetched", "judged", "summaries", "samples", "groups")
 """The samples' excerpts, and the trials that the blueprint has its own copy of."""
 
 
@@ -68,8 +68,8 @@ def prune(job: Job, deadline: Deadline = NEVER, cache: Path | None = None) -> No
 
 
 def _bulky_blobs(job: Job) -> Iterator[str]:
-    latest = job.store.documents("crawl", CrawlState).get("latest") or CrawlState()
-    folders = [*BULKY, *(CrawlState(number=number).folder for number in range(1, latest.number + 1))]
+    runs = (Run(number=number) for number in range(1, crawl_state(job.store).number + 1))
+    folders = [*BULKY, LISTINGS, *(folder for run in runs for folder in run.folders)]
     for number in range(1, job.session.round + 1):
         folders += [f"round-{number}/{folder}" for folder in BULKY_IN_A_ROUND]
     for number in range(1, job.session.round + 1):

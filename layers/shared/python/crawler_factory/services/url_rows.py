@@ -8,7 +8,7 @@ from typing import NamedTuple
 from crawler_factory.blueprint import Router, latest_blueprint, routes_to_nobody
 from crawler_factory.core.model import Model
 from crawler_factory.core.session import Source
-from crawler_factory.discovery import TWINS, UNLISTED, Inventory, Place, Stretch
+from crawler_factory.discovery import FOUND, TWINS, UNLISTED, Inventory, Place, Stretch
 from crawler_factory.job import Job
 from crawler_factory.urls import documents_among
 
@@ -119,7 +119,9 @@ class UrlRows:
             for url in urls
             if url in rare
         }
-        return list(zip([family != UNLISTED] * len(urls), groups, map(rarities.get, urls), strict=True))
+        return list(
+            zip([family not in (UNLISTED, FOUND)] * len(urls), groups, map(rarities.get, urls), strict=True)
+        )
 
     def _new_label(self, key: _Key) -> Label:
         is_listed, group, rarity = key

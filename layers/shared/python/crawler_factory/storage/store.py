@@ -42,6 +42,10 @@ class SessionStore:
         self._root = f"{ref.tenant}/sessions/{ref.session}"
         self._sessions = sessions_of(table, ref.tenant)
         self.shards = self.documents("shards", Shard)
+        self.crawl_shards = self.documents("crawl-shards", Shard)
+
+    def shards_like(self, shard_id: str) -> Documents[Shard]:
+        return self.crawl_shards if shard_id.startswith("crawl-") else self.shards
 
     def session(self) -> Session:
         if session := self._sessions.get(self.ref.session):

@@ -1,7 +1,8 @@
 """The inventory as it is stored: a text file for each partition and family, with a URL a line."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from crawler_factory.job import Job
 from crawler_factory.storage import SessionStore
 from crawler_factory.urls import Scope
 
+FILES_KEPT = 4
 READ_BYTES = 256 * 1024
 
 Place = tuple[int, int]
@@ -59,6 +61,7 @@ class Inventory(Model):
     _store: SessionStore
     _folder: str
     _scope: Scope
+    _text_of: Callable[[str], bytes]
 
     @classmethod
     def of(cls, job: Job) -> "Inventory":
@@ -66,6 +69,7 @@ class Inventory(Model):
         if inventory := walked.store.load(f"{walked.results}/inventory", cls):
             inventory._store, inventory._folder = walked.store, walked.results
             inventory._scope = job.scope
+            inventory._text_of = lru_cache(FILES_KEPT)(lambda name: b"\n" + walked.store.must_read(name))
             return inventory
         name = job.session.id
         raise NotFoundError(f"Session {name} has no inventory yet.", advice.resume(name))
@@ -79,7 +83,7 @@ class Inventory(Model):
         partition, stem = partition_of(bucket_of(url), self.partitions), url.removesuffix("/")
         for file in self.files:
             if file.partition == partition and (families is None or file.family in families):
-                text = b"\n" + self._store.must_read(file.name)
+                text = self._text_of(file.name)
                 for spelling in (stem, f"{stem}/"):
                     if f"\n{spelling}\n".encode() in text:
                         return spelling
@@ -93,7 +97,7 @@ class Inventory(Model):
     def found_by(self, partition: int) -> dict[Source, set[str]]:
         return self._store.must_load(f"{self._folder}/found-by/{partition}", FoundBy).urls
 
-    def add(self, urls: Iterable[str], name: str) -> None:
+    def add(self, urls: Iterable[str], name: str, family: str = UNLISTED) -> None:
         """Those that links led to after the walk. Adding under one name twice changes nothing."""
         prefix = f"{self._folder}/added-{name}-"
         if any(file.name.startswith(prefix) for file in self.files):
@@ -103,9 +107,9 @@ class Inventory(Model):
             by_partition[partition_of(bucket_of(url), self.partitions)].add(url)
         for partition, wanted in sorted(by_partition.items()):
             for file in [file for file in self.files if file.partition == partition]:
-                wanted.difference_update(self._store.must_read(file.name).decode().split())
+                wanted.difference_update(self.urls_in(file))
             if wanted:
-                self.files.append(File(partition, UNLISTED, f"{prefix}{partition}.txt"))
+                self.files.append(File(partition, family, f"{prefix}{partition}.txt"))
                 self._store.write(self.files[-1].name, "\n".join([*sorted(wanted), ""]).encode())
                 sources = self.found_by(partition)
                 sources["links"] = sources.get("links", set()) | wanted
@@ -120,6 +124,9 @@ class Inventory(Model):
 
     def urls(self, families: Container[str] | None = None) -> Iterator[str]:
         return chain.from_iterable(text.decode().split() for _, text in self.texts(families))
+
+    def urls_in(self, file: File) -> list[str]:
+        return self._store.must_read(file.name).decode().split()
 
     def stretches(self, start: Place = (0, 0)) -> Iterator[Stretch]:
         """Getting to any place is equally quick."""

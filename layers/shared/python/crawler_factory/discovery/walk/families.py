@@ -12,6 +12,8 @@ UNLISTED = "(links)"
 """The family of the URLs that no sitemap lists."""
 TWINS = "(twins)"
 """URLs that are also listed with or without a trailing slash. They belong to no category."""
+FOUND = "(crawl)"
+"""URLs that only a crawl has found. A fresh discovery would not have them."""
 GENERAL = "sitemap.xml"
 MOST_FAMILIES = 30
 

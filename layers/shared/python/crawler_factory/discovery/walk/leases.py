@@ -31,7 +31,7 @@ class ShardLease:
             free = shard.state == "pending" and not is_held(job, shard.lease)
             return shard.model_copy(update={"lease": _new_lease(job)}) if free else None
 
-        shard = job.store.shards.change(shard_id, take)
+        shard = job.store.shards_like(shard_id).change(shard_id, take)
         return cls(job, shard) if shard else None
 
     def checkpoint(self) -> None:
@@ -47,7 +47,7 @@ class ShardLease:
                 return None
             return _vouched_for(ours, stored) if stored.lead != ours.lead else ours
 
-        if not self.job.store.shards.change(self.shard.id, save):
+        if not self.job.store.shards_like(self.shard.id).change(self.shard.id, save):
             raise LeaseLost
         self.shard.lease = lease
 

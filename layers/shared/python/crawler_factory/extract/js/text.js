@@ -40,8 +40,8 @@ function unwrapNoscript() {
   }
 }
 
-// The text under a node, a paragraph at a time, leaving out the `skipped` nodes.
-function paragraphs(root, skipped) {
+// The text under a node, a paragraph at a time, leaving out the `skipped` nodes. `read` gets the others.
+function paragraphs(root, skipped, read) {
   const inline = /^(a|abbr|acronym|b|bd[io]|big|cite|code|data|del|dfn|em|font|i|ins|kbd|mark|math|m[ino]|mrow|msu[bp]|nobr|q|rb|ruby|s|samp|semantics|small|span|strong|sub|sup|time|tt|u|var|wbr)$/;
   const searchOff = /^\s*(googleoff: *(index|all)|noindex|(htdig|sphider)_noindex|zoomstop|udmcomment)\s*$/i;
   const searchOn = /^\s*(googleon: *(index|all)|\/noindex|\/(htdig|sphider)_noindex|zoomrestart|\/udmcomment)\s*$/i;
@@ -52,9 +52,13 @@ function paragraphs(root, skipped) {
     const node = waiting.pop();
     const last = found[found.length - 1];
     if (node.type === "comment") isOff = isOff ? !searchOn.test(node.data) : searchOff.test(node.data);
-    if (node.type === "text" && !isOff) last.text += (touches(node) ? " " : "") + shownText(node);
+    if (node.type === "text" && !isOff) {
+      last.text += (touches(node) ? " " : "") + shownText(node);
+      if (read) read.add(node);
+    }
     if (node.type === "end") found.push({ text: "", node: node.outer });
     if (node.type !== "tag" || skipped.has(node) || isUnread(node)) continue;
+    if (read) read.add(node);
     // A style sheet draws the mark between the parts of a name.
     if (!node.children.length && /\bsep(arator)?\b/.test(node.attribs.class)) last.text += " ";
     if (!inline.test(node.name)) {
@@ -122,4 +126,37 @@ function touches({ data, prev, parent }) {
 // The text under a node, on one line.
 function textOf(node, skipped = new Set()) {
   return paragraphs(node, skipped).map((it) => it.text).join(" ");
+}
+
+// The same text as markup, for an export. This changes the page.
+function mainMarkup(text, roots, drop, repeated, title) {
+  const holdsText = (box) => text.some(({ node }) => node === box || ancestor(node, (it) => it === box));
+  const boxes = roots.map(outermost).find((found) => found.some(holdsText)) || [];
+  const wanted = new Set(text.map((it) => it.node));
+  const dropped = new Set(drop.length ? $(drop.join(", ")).toArray() : []);
+  for (const node of $(boxes).find("h1, h2, h3, h4, h5, h6").toArray()) node.attribs["data-anchor"] = tidy(anchorOf(node) || "");
+  for (const box of boxes) {
+    const read = new Set();
+    const lines = paragraphs(box, { has: (node) => dropped.has(node) && !holdsText(node) }, read);
+    const isLeftOut = (it) => !wanted.has(it.node) && (it.text === title || repeated.includes(it.text.slice(0, 80)));
+    const leftOut = new Set(lines.filter(isLeftOut).map((it) => it.node));
+    for (const waiting = [box]; waiting.length; ) {
+      const parent = waiting.pop();
+      for (const node of [...parent.children]) {
+        const isEmptied = leftOut.has(node) && !$(node).find("*").toArray().some((it) => wanted.has(it));
+        if (!read.has(node) || isEmptied) $(node).remove();
+        else if (node.type === "text") node.data = shownText(node).replace(/[\ue000-\uf8ff¶]/g, "");
+        else waiting.push(node);
+      }
+    }
+  }
+  for (const { attribs } of $(boxes).find("a, img").toArray()) {
+    attribs.href = asLink(attribs.href || "") || (/^mailto:[\w.@+-]+$/.test(attribs.href) ? attribs.href : "");
+    attribs.src = asLink(attribs["data-src"] || attribs.src || "");
+    for (const name of ["href", "src"]) attribs[name] = attribs[name].replace(/\(/g, "%28").replace(/\)/g, "%29");
+    attribs.alt = tidy(attribs.alt || "").replace(/[[\]<>\\]/g, "");
+    attribs.title = "";
+  }
+  $(boxes).find("img[src=''], video, audio").remove();
+  return boxes.map((box) => `<div>${$(box).html()}</div>`).join("") || text.map((it) => $.html($("<p>").text(it.text))).join("");
 }

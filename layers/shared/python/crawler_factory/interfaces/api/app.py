@@ -8,7 +8,16 @@ from typing import Any
 
 from aws_lambda_powertools.event_handler import HttpResolverLocal
 
-from crawler_factory.interfaces.api import audit, blueprints, crawlers, drift, reports, sessions, webhook
+from crawler_factory.interfaces.api import (
+    audit,
+    blueprints,
+    crawlers,
+    drift,
+    exports,
+    reports,
+    sessions,
+    webhook,
+)
 from crawler_factory.interfaces.api import lookups as helps
 from crawler_factory.interfaces.api.context import Api
 from crawler_factory.interfaces.api.errors import add_error_handlers
@@ -24,7 +33,7 @@ def create_app(
     """It takes both ASGI requests and API Gateway's events."""
     app = HttpResolverLocal(enable_validation=True)
     api = Api(app, ports, launcher, tenant_of, cache_folder)
-    for routes in (audit, sessions, blueprints, crawlers, drift, helps, reports, webhook):
+    for routes in (audit, sessions, blueprints, crawlers, drift, exports, helps, reports, webhook):
         routes.add_routes(api)
     add_error_handlers(app)
 

@@ -135,7 +135,7 @@ def _add_building(api: Api) -> None:
             return standing_of(job)
 
     @app.post(
-        f"{ONE}/crawls", summary="Crawl some pages here, to search them", responses=answers(Operation, 202)
+        f"{ONE}/crawls", summary="Crawl the site, or some of it, here", responses=answers(Operation, 202)
     )
     def crawl(
         session: str, body: CrawlRequest, idempotency_key: IdempotencyKey = None

@@ -177,11 +177,33 @@ def crawl(
     json: Json = False,
     rate: Rate = None,
     limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="Stop after this many pages.")] = None,
+    saved: Annotated[
+        bool | None,
+        typer.Option(
+            "--saved/--fresh", help="Fetch only what the last crawl lacks or lost, or ask for every page."
+        ),
+    ] = None,
 ) -> None:
     """Run the selected categories' extractors here, and print the records."""
     from crawler_factory.interfaces.cli.crawling import crawl
 
-    crawl(session, as_json=json, rate=rate, limit=limit)
+    crawl(session, as_json=json, rate=rate, limit=limit, from_saved=saved)
+
+
+@app.command()
+def export(
+    session: SessionId,
+    to: Annotated[Path, typer.Option(metavar="FOLDER", help="Where to write the files.")],
+    format: Annotated[str, typer.Option(metavar="NAME", help="jsonl, parquet, warc or markdown.")] = "jsonl",
+    since: Annotated[
+        int | None, typer.Option(metavar="CRAWL", min=1, help="Only what has changed since that crawl.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Write the latest crawl as files for other tools."""
+    from crawler_factory.interfaces.cli.exporting import export
+
+    export(session, format, to, since, as_json=json)
 
 
 @app.command()

@@ -1,43 +1,102 @@
 """`crawl`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import typer
 
 from crawler_factory.core.errors import CrawlerFactoryError
 from crawler_factory.core.gap import Gap, fold_gaps
 from crawler_factory.core.wording import counted
-from crawler_factory.crawl import Crawl, Crawled
+from crawler_factory.crawl import Crawled, CrawlState, Follower, begin_crawl, crawl_state
 from crawler_factory.interfaces.cli.exits import Exit
 from crawler_factory.interfaces.cli.opening import open_job
 from crawler_factory.interfaces.cli.terminal import progress
 from crawler_factory.interfaces.cli.text import gap_lines, print_json_lines, printable, say
+from crawler_factory.job import Job
+from crawler_factory.pipeline import CRAWL
+from crawler_factory.runtime.local.runner import WAITING, Bar, run_track
 
 
-def crawl(session: str, *, as_json: bool, rate: float | None, limit: int | None) -> None:
-    with open_job(session, rate) as job:
-        pages = Crawl(job, limit)
-        if pages.resumed:
+def crawl(
+    session: str, *, as_json: bool, rate: float | None, limit: int | None, from_saved: bool | None
+) -> None:
+    with open_job(session, rate) as job, CRAWL.lock(job).held(while_waiting=lambda: progress(WAITING)):
+        last, state = crawl_state(job.store), begin_crawl(job, limit, from_saved=from_saved)
+        if state.number == last.number:
             say("Going on with the crawl that was cut short.")
-        gaps: list[Gap] = []
-        read = records = 0
+        if state.from_saved and from_saved is None:
+            say(
+                "An extractor has changed, so the records are made from "
+                "the saved pages. --fresh asks the site."
+            )
+        printer = _Printer(job, as_json=as_json)
         try:
-            with progress("Crawling") as bar:
-                for page in pages:
-                    read, records = read + 1, records + len(page.records)
-                    gaps = fold_gaps([*gaps, page.gap]) if page.gap else gaps
-                    if as_json:
-                        print_json_lines(page.records)
-                    elif page.records:
-                        print(_line(page))
-                    bar(read, pages.expected_pages, counted(records, "record"))
+            run_track(job, CRAWL, printer)
         except KeyboardInterrupt:
             say("", "Stopped, with progress saved. The same command goes on from here.")
             raise
-        say(f"{counted(records, 'record')} from {counted(read, 'page')}.", *gap_lines(gaps))
+        state = crawl_state(job.store)
+        gaps = fold_gaps([*printer.gaps, *state.gaps])
+        say(
+            f"{counted(printer.records, 'record')} from {counted(printer.pages, 'page')}, "
+            f"in crawl {state.number}."
+        )
+        say(*_change_lines(state), *gap_lines(gaps))
         if lost := sum(gap.count for gap in gaps if gap.incomplete):
             say(f"Lost {counted(lost, 'page')}. Any records from an earlier crawl stay searchable.")
             raise typer.Exit(Exit.INCOMPLETE)
-        if read and not records:
+        if printer.pages and not printer.records:
             raise CrawlerFactoryError("No page gave a record.")
+
+
+class _Printer:
+    """Prints the pages as their batches are saved."""
+
+    def __init__(self, job: Job, *, as_json: bool) -> None:
+        self._store, self._follower, self._as_json = job.store, Follower(job.store), as_json
+        self.pages = self.records = 0
+        self.gaps: list[Gap] = []
+
+    @contextmanager
+    def progress(self, what: str) -> Iterator[Bar]:
+        with progress(what) as bar:
+
+            def move(done: int, total: int, detail: str = "") -> None:
+                self._catch_up()
+                bar(self.pages, crawl_state(self._store).pages, counted(self.records, "record"))
+
+            yield move
+
+    def before(self, job: Job, stage: str) -> None:
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        gaps = []
+        for page in self._follower.new_pages():
+            self.pages, self.records = self.pages + 1, self.records + len(page.records)
+            gaps += [page.gap] if page.gap else []
+            if self._as_json:
+                print_json_lines(page.records)
+            elif page.records:
+                print(_line(page))
+        self.gaps = fold_gaps([*self.gaps, *gaps])
+
+
+def _change_lines(state: CrawlState) -> Iterator[str]:
+    if not (changes := state.changes):
+        return
+    if state.base:
+        counts = (f"{getattr(changes, name):,} {name}" for name in ("added", "changed", "gone", "unchanged"))
+        yield f"Pages since crawl {state.base}: {', '.join(counts)}."
+        for name in ("added", "changed", "gone"):
+            yield from (f"  {name}: {url}" for url in changes.examples.get(name, []))
+    if changes.found:
+        example = changes.examples["found"][0]
+        yield (
+            f"Links led to {counted(changes.found, 'page')} that the inventory "
+            f"lacked, and now has, such as {example}."
+        )
 
 
 def _line(page: Crawled) -> str:

@@ -4,8 +4,8 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from crawler_factory.core.deadline import Deadline
 from crawler_factory.core.session import DONE
-from crawler_factory.job import Job, session_lock
-from crawler_factory.pipeline import Batch, Function, Queue, Single, Stage, advance, due_stage, stage_named
+from crawler_factory.job import Job
+from crawler_factory.pipeline import TRACKS, Batch, Function, Queue, Single, Stage, stage_named
 from crawler_factory.runtime.aws.handover import is_handed_over, until_a_browser_is_needed
 from crawler_factory.runtime.aws.invocation import Payload, Stopped, deadline_of, job_of
 from crawler_factory.runtime.aws.payloads import ExecutionState, Task
@@ -23,13 +23,14 @@ def run_step(state: ExecutionState, context: LambdaContext, function: Function |
     if state.events > EVENTS_AN_EXECUTION:  # Between steps, since no task is under way then.
         return state.go().model_copy(update={"then": "renew"}).model_dump()
     with job_of(state, may_hand_over=not state.browser) as job:
-        lock = session_lock(job, context.get_remaining_time_in_millis() / 1000)
+        track = TRACKS[state.track]
+        lock = track.lock(job, context.get_remaining_time_in_millis() / 1000)
         if not lock.take():
             return _with_next_worker(job, state.wait()).model_dump()
         following = state.go()
         try:
             job.session = job.store.session()
-            stage = due_stage(job.session)
+            stage = track.due(job)
             if stage and function in (None, stage.function):
                 with until_a_browser_is_needed(job):
                     following = _run_stage(job, stage, state, deadline_of(context))
@@ -62,8 +63,10 @@ def _run_stage(job: Job, stage: Stage, state: ExecutionState, deadline: Deadline
             unfinished = _queue_shards(job, steps, state)
     if unfinished:
         return unfinished
-    advance(job, stage)
-    if stage.name != DONE and job.session.stage == DONE:  # The execution ends with this call.
+    TRACKS[state.track].advance(job, stage)
+    if (
+        state.track == "discovery" and stage.name != DONE and job.session.stage == DONE
+    ):  # The execution ends with this call.
         return _run_stage(job, stage_named(DONE), state, deadline)
     return state.go()
 
@@ -93,19 +96,23 @@ def _hand_out_tasks(job: Job, steps: Batch, state: ExecutionState) -> ExecutionS
 
 def _queue_shards(job: Job, steps: Queue, state: ExecutionState) -> ExecutionState | None:
     """None once no shard is due."""
-    queue = ShardQueue(job)
-    if len(queue.awaited()) > MOST_QUEUED // 2:  # Enough to do, and the plan reads every shard's row.
+    queue = ShardQueue(job, state.track)
+    if len(queue.awaited()) > MOST_QUEUED // 2:  # Enough to do.
         return state.wait()
+    # The plan reads every shard's row, so it is not made again until all that it named have been sent.
+    if queue.send_backlog():
+        return state.go().wait()
     if not (due := steps.plan(job)):
         return None
     return state.go().wait() if queue.send(due) else state.wait()
 
 
 def _with_next_worker(job: Job, state: ExecutionState) -> ExecutionState:
-    session = job.store.session()
+    job.session, track = job.store.session(), TRACKS[state.track]
+    stage = track.due(job) or track.stages[0]
     state.browser = is_handed_over(job)
-    state.worker = "browser" if state.browser else stage_named(session.stage).function
+    state.worker = "browser" if state.browser else stage.function
     state.events += EVENTS_A_CALL * (1 + len(state.tasks))
-    if session.status != "discovering":
+    if not track.is_at_work(job):
         state.then = "end"
     return state

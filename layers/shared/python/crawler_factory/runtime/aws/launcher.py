@@ -19,6 +19,9 @@ class ExecutionLauncher:
     def discover(self, job: Job) -> None:
         self._start("CRAWLER_FACTORY_DISCOVERY", job, secrets.token_hex(6))
 
+    def crawl(self, job: Job) -> None:
+        self._start("CRAWLER_FACTORY_DISCOVERY", job, secrets.token_hex(6), track="crawl")
+
     def operate(self, job: Job, operation: str) -> None:
         self._start("CRAWLER_FACTORY_OPERATIONS", job, operation, operation=operation)
 

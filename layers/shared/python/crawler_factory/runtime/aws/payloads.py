@@ -1,10 +1,10 @@
-"""What the discovery's state machine passes around. It carries keys, and never URLs."""
+"""What the pipeline's state machine passes around. It carries keys, and never URLs."""
 
 import os
 from typing import Literal
 
 from crawler_factory.core.session import SessionRef
-from crawler_factory.pipeline import Function
+from crawler_factory.pipeline import Function, TrackName
 
 
 class Task(SessionRef):
@@ -18,6 +18,7 @@ class Task(SessionRef):
 
 
 class ExecutionState(SessionRef):
+    track: TrackName = "discovery"
     then: Literal["go", "wait", "tasks", "renew", "end"] = "go"
     worker: Function | Literal["browser"] = "probe"
     browser: bool = False

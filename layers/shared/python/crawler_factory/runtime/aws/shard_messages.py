@@ -10,7 +10,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from crawler_factory.discovery import give_up, is_held
 from crawler_factory.job import Job
-from crawler_factory.pipeline import Queue, due_stage
+from crawler_factory.pipeline import DISCOVERY, TRACKS, Queue, Track
 from crawler_factory.runtime.aws.handover import until_a_browser_is_needed
 from crawler_factory.runtime.aws.invocation import Payload, deadline_of, job_of, logger
 from crawler_factory.runtime.aws.metrics import count_error
@@ -29,7 +29,10 @@ def _is_dealt_with(record: Payload, context: LambdaContext, has_browser: bool) -
     try:
         message = ShardMessage.model_validate_json(record["body"])
         with job_of(message, may_hand_over=not has_browser) as job:
-            queue, shard = ShardQueue(job), job.store.shards.get(message.shard)
+            queue, shard = (
+                ShardQueue(job, message.track),
+                job.store.shards_like(message.shard).get(message.shard),
+            )
             if deliveries > 1:
                 queue.expect([message.shard])
             if shard and is_held(job, shard.lease):
@@ -38,7 +41,7 @@ def _is_dealt_with(record: Payload, context: LambdaContext, has_browser: bool) -
                 logger.error("A shard was dead-lettered", shard=message.shard)
                 count_error("DeadLetter")
                 give_up(job, message.shard)
-            elif steps := _due_queue(job):
+            elif steps := _due_queue(job, TRACKS[message.track]):
                 with until_a_browser_is_needed(job):
                     steps.task(job, message.shard, deadline_of(context))
             queue.forget([message.shard])  # If it is not finished, the next plan has it.
@@ -50,9 +53,10 @@ def _is_dealt_with(record: Payload, context: LambdaContext, has_browser: bool) -
     return True
 
 
-def _due_queue(job: Job) -> Queue | None:
+def _due_queue(job: Job, track: Track) -> Queue | None:
     """None for a late message. The steps of a later stage may need libraries that the walker lacks."""
-    stage = due_stage(job.session)
-    if stage and stage.function == "walker" and isinstance(steps := stage.steps(), Queue):
+    stage = track.due(job)
+    has_libraries = stage and (stage.function == "walker" or track is not DISCOVERY)
+    if stage and has_libraries and isinstance(steps := stage.steps(), Queue):
         return steps
     return None

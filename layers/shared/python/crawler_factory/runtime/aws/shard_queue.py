@@ -15,6 +15,7 @@ from crawler_factory.core.errors import StorageError
 from crawler_factory.core.model import Model
 from crawler_factory.core.session import SessionRef
 from crawler_factory.job import Job
+from crawler_factory.pipeline import TrackName
 from crawler_factory.runtime.aws.ports import CLIENTS
 
 if TYPE_CHECKING:
@@ -24,15 +25,22 @@ MOST_QUEUED = 400
 """For one session, so that a huge site cannot keep the others waiting for hours."""
 LOST_AFTER_SECONDS = 3600
 MESSAGES_A_CALL = 10
+LONGEST_ID = 32
 
 
 class ShardMessage(SessionRef):
     shard: str
 
+    @property
+    def track(self) -> TrackName:
+        return "crawl" if self.shard.startswith("crawl-") else "discovery"
+
 
 class _Queued(Model):
     lost_at: dict[str, int] = {}
     """By shard: when its message is taken for lost, so that another is sent."""
+    backlog: tuple[int, int] = (0, 0)
+    """The bytes that are still to be sent, in the list of the shards that there was no room for."""
 
     def still_awaited(self) -> dict[str, int]:
         return {shard: at for shard, at in self.lost_at.items() if at > time.time()}
@@ -53,17 +61,45 @@ def retry_soon(receipt: str, deliveries: int) -> None:
 
 
 class ShardQueue:
-    def __init__(self, job: Job) -> None:
-        self._ref = job.store.ref
+    def __init__(self, job: Job, track: TrackName = "discovery") -> None:
+        self._store, self._ref = job.store, job.store.ref
+        self._name = "walk" if track == "discovery" else track
         self._notes = job.store.documents("queued", _Queued)
 
     def awaited(self) -> Collection[str]:
-        return (self._notes.get("walk") or _Queued()).still_awaited()
+        return (self._notes.get(self._name) or _Queued()).still_awaited()
 
     def send(self, due: list[str]) -> bool:
         """Those that are not on the queue, as far as there is room. Returns whether there were any."""
         awaited = self.awaited()
-        fresh = [shard for shard in due if shard not in awaited][: MOST_QUEUED - len(awaited)]
+        fresh, room = [shard for shard in due if shard not in awaited], MOST_QUEUED - len(awaited)
+        if backlog := "".join(f"{shard}\n" for shard in fresh[room:]).encode():
+            self._store.write(f"backlog-{self._name}", backlog)
+            self._set_backlog(0, len(backlog))
+        self._send_all(fresh[:room])
+        return bool(fresh[:room])
+
+    def send_backlog(self) -> bool:
+        """False if there is none. Should this fail midway, the next plan names what was not sent."""
+        note = self._notes.get(self._name) or _Queued()
+        start, end = note.backlog
+        if start >= end:
+            return False
+        text = (
+            self._store.read(f"backlog-{self._name}", start, min(end, start + MOST_QUEUED * LONGEST_ID))
+            or b""
+        )
+        shards = text.decode().split("\n")[:-1][: MOST_QUEUED - len(note.still_awaited())]
+        self._set_backlog(start + sum(len(shard) + 1 for shard in shards) if shards else end, end)
+        self._send_all(shards)
+        return bool(shards)
+
+    def _set_backlog(self, start: int, end: int) -> None:
+        self._notes.change(
+            self._name, lambda old: old.model_copy(update={"backlog": (start, end)}), _Queued()
+        )
+
+    def _send_all(self, fresh: list[str]) -> None:
         for start in range(0, len(fresh), MESSAGES_A_CALL):
             batch = fresh[start : start + MESSAGES_A_CALL]
             self.expect(batch)  # First, since a walker may be done before the sending is.
@@ -72,7 +108,6 @@ class ShardQueue:
             except Exception:
                 self.forget(batch)
                 raise
-        return bool(fresh)
 
     def expect(self, shards: list[str]) -> None:
         self._change(lambda old: old | dict.fromkeys(shards, int(time.time()) + LOST_AFTER_SECONDS))
@@ -81,7 +116,11 @@ class ShardQueue:
         self._change(lambda old: {shard: at for shard, at in old.items() if shard not in shards})
 
     def _change(self, change: Callable[[dict[str, int]], dict[str, int]]) -> None:
-        self._notes.change("walk", lambda old: _Queued(lost_at=change(old.still_awaited())), _Queued())
+        self._notes.change(
+            self._name,
+            lambda old: _Queued(lost_at=change(old.still_awaited()), backlog=old.backlog),
+            _Queued(),
+        )
 
     def _send(self, shards: list[str]) -> None:
         reply = _sqs().send_message_batch(

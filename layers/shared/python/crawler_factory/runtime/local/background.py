@@ -9,7 +9,9 @@ from crawler_factory.core.errors import CrawlerFactoryError
 from crawler_factory.core.session import DONE
 from crawler_factory.core.settings import Settings
 from crawler_factory.job import Job, session_lock
+from crawler_factory.pipeline import CRAWL, DISCOVERY, update_mirror
 from crawler_factory.runtime.local.ports import local_ports
+from crawler_factory.services import CRAWLING
 
 
 class ProcessLauncher:
@@ -23,8 +25,12 @@ class ProcessLauncher:
     def operate(self, job: Job, operation: str) -> None:
         self._start(job, operation)
 
+    def crawl(self, job: Job) -> None:
+        self._start(job, CRAWLING)
+
     def is_at_work(self, job: Job, operation: str | None = None) -> bool:
-        return bool(self._alive(job, operation)) or session_lock(job).is_taken
+        track = CRAWL if operation == CRAWLING else DISCOVERY
+        return bool(self._alive(job, operation)) or track.lock(job).is_taken
 
     def _alive(self, job: Job, operation: str | None) -> list[subprocess.Popen[bytes]]:
         with self._lock:
@@ -42,11 +48,14 @@ class ProcessLauncher:
 
 
 def _work(tenant: str, session: str, operation: str | None = None) -> None:
-    from crawler_factory.pipeline import update_mirror
-    from crawler_factory.runtime.local.runner import Unattended, run
+    from crawler_factory.runtime.local.runner import Unattended, run, run_track
     from crawler_factory.services import carry_out
 
     with Job(local_ports(Settings.from_environment()), tenant, session) as job:
+        if operation == CRAWLING:
+            with CRAWL.lock(job).held(), suppress(CrawlerFactoryError):  # The crawl's state has it.
+                run_track(job, CRAWL, Unattended())
+            return
         if operation:
             with session_lock(job).held():
                 job.session = job.store.session()

@@ -12,8 +12,8 @@ from crawler_factory.core.errors import CrawlerFactoryError, StorageError
 from crawler_factory.core.session import DONE
 from crawler_factory.core.task import TaskResult
 from crawler_factory.fetching import AT_ONCE
-from crawler_factory.job import POLL_SECONDS, Job, session_lock
-from crawler_factory.pipeline import Batch, Queue, Single, Stage, advance, due_stage, fail
+from crawler_factory.job import POLL_SECONDS, Job
+from crawler_factory.pipeline import DISCOVERY, Batch, Queue, Single, Stage, Track
 from crawler_factory.runtime.local.workers import CORES, Pool, Pools
 from crawler_factory.services import sessions
 
@@ -49,33 +49,38 @@ class _Cancelled(Exception):
 
 def run(job: Job, watcher: Watcher, *, resume: bool = True) -> None:
     """Returns once the session is done, paused, waiting or cancelled."""
-    with session_lock(job).held(while_waiting=lambda: watcher.progress(WAITING)):
+    with DISCOVERY.lock(job).held(while_waiting=lambda: watcher.progress(WAITING)):
         job.session = job.store.session()
         if resume:
             sessions.resume(job)
-        try:
-            _run_stages(job, watcher)
-        except _Cancelled:
-            job.session = job.store.session()
-        except BrokenExecutor:
-            raise CrawlerFactoryError("A worker process was killed, perhaps for want of memory.") from None
-        except StorageError:
-            raise
-        except CrawlerFactoryError as error:
-            fail(job, error.explanation)
-            raise
+        run_track(job, DISCOVERY, watcher)
 
 
-def _run_stages(job: Job, watcher: Watcher) -> None:
-    with closing(Pools(job)) as pools:
-        while stage := due_stage(job.session):
+def run_track(job: Job, track: Track, watcher: Watcher) -> None:
+    """For whoever holds the track's lock."""
+    try:
+        _run_stages(job, track, watcher)
+    except _Cancelled:
+        job.session = job.store.session()
+    except BrokenExecutor:
+        raise CrawlerFactoryError("A worker process was killed, perhaps for want of memory.") from None
+    except StorageError:
+        raise
+    except CrawlerFactoryError as error:
+        track.fail(job, error.explanation)
+        raise
+
+
+def _run_stages(job: Job, track: Track, watcher: Watcher) -> None:
+    with closing(Pools(job, track.stages)) as pools:
+        while stage := track.due(job):
             watcher.before(job, stage.name)
-            with _progress_of(stage, job, watcher) as bar:
+            with _progress_of(stage, job, watcher, may_be_cancelled=track is DISCOVERY) as bar:
                 is_finished = _run_stage(job, stage, pools, bar)
             if stage.name == DONE:
                 return
             if is_finished:
-                advance(job, stage)
+                track.advance(job, stage)
             job.session = job.store.session()
 
 
@@ -125,11 +130,11 @@ def _run_queue(job: Job, steps: Queue, pool: Pool, bar: Bar) -> None:
 
 
 @contextmanager
-def _progress_of(stage: Stage, job: Job, watcher: Watcher) -> Iterator[Bar]:
+def _progress_of(stage: Stage, job: Job, watcher: Watcher, *, may_be_cancelled: bool) -> Iterator[Bar]:
     """Its bar, which also looks out for a cancellation each time that it moves."""
 
     def go_on_unless_cancelled() -> None:
-        if job.store.session().status == "cancelled":
+        if may_be_cancelled and job.store.session().status == "cancelled":
             raise _Cancelled
 
     def move(done: int, total: int, detail: str = "") -> None:

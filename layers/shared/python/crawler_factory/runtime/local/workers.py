@@ -14,7 +14,7 @@ from crawler_factory.core.session import Session, SessionRef
 from crawler_factory.discovery import needs_browser
 from crawler_factory.fetching import AT_ONCE
 from crawler_factory.job import Job, Ports
-from crawler_factory.pipeline import STAGES, Stage
+from crawler_factory.pipeline import Stage
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -39,15 +39,17 @@ class Pool(Protocol):
 class Pools:
     """Keeps one pool open, for as many stages in a row as can use it."""
 
-    def __init__(self, job: Job) -> None:
-        self._job = job
+    def __init__(self, job: Job, stages: tuple[Stage, ...]) -> None:
+        self._job, self._stages = job, stages
         self._pool: Pool | None = None
 
     def pool_for(self, stage: Stage) -> Pool:
         kind = _Processes if stage.in_processes else _Threads
         if not isinstance(self._pool, kind):
             self.close()
-            self._pool = kind(self._job)
+            self._pool = (
+                _Processes(self._job, stage, self._stages) if stage.in_processes else _Threads(self._job)
+            )
         return self._pool
 
     def close(self) -> None:
@@ -71,17 +73,17 @@ class _Threads:
 class _Processes:
     """Make it before starting any thread: it forks."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, first: Stage, stages: tuple[Stage, ...]) -> None:
         self._job = job
         self._unfinished: set[Future[Any]] = set()
-        count = BROWSERS if needs_browser(job) else AT_ONCE
-        for stage in STAGES:
+        count = BROWSERS if needs_browser(job) else min(CORES, AT_ONCE) if first.is_heavy else AT_ONCE
+        for stage in stages:
             if stage.in_processes and stage.applies(job.session.options):
                 stage.steps()  # Loaded here once, and not in every worker.
         job.close()  # A worker must not inherit open connections.
         gc.freeze()  # Or the workers' collectors would touch, and so copy, every page that they share.
         self._others = set(multiprocessing.active_children())
-        self._executor = ProcessPoolExecutor(count, _CONTEXT, _start, (job.ports, job.store.ref))
+        self._executor = ProcessPoolExecutor(count, _CONTEXT, _start, (job.ports, job.store.ref, job.rate))
         self._executor.submit(int)
         gc.unfreeze()
 
@@ -98,11 +100,11 @@ class _Processes:
         self._executor.shutdown(cancel_futures=True)
 
 
-def _start(ports: Ports, ref: SessionRef) -> None:
+def _start(ports: Ports, ref: SessionRef, rate: float | None) -> None:
     global _job
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C.
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    _job = Job(ports, ref.tenant, ref.session)
+    _job = Job(ports, ref.tenant, ref.session, rate=rate)
 
 
 def _end_with_parent() -> None:

@@ -6,6 +6,8 @@ import "core-js/actual/url-search-params/index.js";
 import { load } from "cheerio";
 import picomatch from "picomatch/posix.js";
 import { markLines } from "./mark-lines.js";
+import { quickCheerio } from "./quick-select.js";
+import { parseTidy } from "./tidy-html.js";
 
 const ignore = () => {};
 globalThis.console = { log: ignore, info: ignore, warn: ignore, error: ignore, debug: ignore };
@@ -13,7 +15,10 @@ globalThis.currentLine = 1;
 // Extractors are synchronous, and a timer would run after its call's time limit had been lifted.
 globalThis.setTimeout = undefined;
 
+const MOST_GENERATED = 100;
+
 let extractor;
+const generated = new Map();
 
 function compile(source) {
   const compiled = (0, eval)(`(${markLines(source, "currentLine")}\n)\n//# sourceURL=extractor`);
@@ -32,7 +37,7 @@ const isRecord = (value) => typeof value === "object" && value !== null && !Arra
 const wellFormed = (key, value) => (typeof value === "string" ? value.toWellFormed() : value);
 const reply = (value) => JSON.stringify(value, wellFormed);
 
-globalThis.sandbox = {
+const sandbox = {
   extract(source, url, html) {
     globalThis.currentLine = 1;
     try {
@@ -46,6 +51,17 @@ globalThis.sandbox = {
     }
   },
 
+  // Our own code needs no V8 to itself and no line numbers, and it does not change the page.
+  extractTidy(source, url, tidyHtml) {
+    try {
+      if (generated.size > MOST_GENERATED) generated.clear();
+      if (!generated.has(source)) generated.set(source, (0, eval)(`(${source})`));
+      return reply({ result: generated.get(source)({ url: new URL(url), $: quickCheerio(parseTidy(tidyHtml)) }) });
+    } catch (error) {
+      return reply({ error: `failed: ${String(error).slice(0, 500)}` });
+    }
+  },
+
   matchGlobs(patterns, urls) {
     try {
       const matchers = patterns.map((pattern) => picomatch(pattern));
@@ -56,3 +72,6 @@ globalThis.sandbox = {
     }
   },
 };
+
+// The arguments come as data. As part of a script, V8 would keep a copy of every page.
+globalThis.answer = (name, args) => sandbox[name](...JSON.parse(args));

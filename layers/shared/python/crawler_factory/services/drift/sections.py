@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from crawler_factory.blueprint import Blueprint, Category, Router
-from crawler_factory.discovery import TWINS, Inventory
+from crawler_factory.discovery import FOUND, TWINS, Inventory
 from crawler_factory.job import Job
 from crawler_factory.services.drift.record import Change
 from crawler_factory.urls import LANGUAGE_FOLDER, without_documents
@@ -20,7 +20,7 @@ KEPT_EXAMPLES = 20
 def pages_of(job: Job) -> Iterator[tuple[list[str], str]]:
     """In batches, each with its family."""
     for _, file, urls in Inventory.of(job).stretches():
-        if file.family != TWINS:
+        if file.family not in (TWINS, FOUND):
             yield without_documents(urls), file.family
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from crawler_factory.content import Page, bounded, text_of
-from crawler_factory.crawl import CrawlState, batch_names, pages_in
+from crawler_factory.crawl import batch_names, crawl_state, pages_in
 from crawler_factory.job import Job
 from crawler_factory.services.report.checklists import Item
 from crawler_factory.urls import normalise
@@ -60,9 +60,7 @@ class Mentions:
 
 
 def _crawled_texts(job: Job) -> Iterator[tuple[str, str]]:
-    if not (state := job.store.documents("crawl", CrawlState).get("latest")):
-        return
-    for run in state.runs:
+    for run in crawl_state(job.store).runs:
         for batch in batch_names(job.store, run):
             for page in pages_in(job.store, batch):
                 for record in page.plain_records():

@@ -1,0 +1,41 @@
+"""The link ranks of the last whole crawl, made small enough to go into an extractor."""
+
+from statistics import median_low
+
+from crawler_factory.blueprint import Group
+from crawler_factory.core.model import Model
+from crawler_factory.extract import Extractor, LinkRanks
+from crawler_factory.storage import SessionStore
+from crawler_factory.urls import origin_of
+
+MOST_NAMED = 100
+"""Of one group's pages."""
+_NAME = "crawl-ranks"
+
+
+class Ranks(Model):
+    by_group: dict[str, LinkRanks] = {}
+
+    @classmethod
+    def of(cls, store: SessionStore) -> "Ranks":
+        return store.load(_NAME, cls) or cls()
+
+    def extractor_of(self, group: Group) -> Extractor:
+        """Algolia's crawler sees one page at a time, so it cannot work a rank out."""
+        if not self.by_group or group.extractor.is_edited:
+            return group.extractor
+        ranks = self.by_group.get(group.id) or self.by_group.get(group.id.partition(".")[0]) or LinkRanks()
+        return group.extractor.model_copy(
+            update={"plan": group.extractor.plan.model_copy(update={"link_ranks": ranks})}
+        )
+
+
+def save_ranks(store: SessionStore, levels: dict[str, dict[str, int]]) -> None:
+    """`levels` are by group, and then by URL. Only pages above their group's usual are named."""
+    ranks = Ranks()
+    for group, by_url in levels.items():
+        usual = median_low(by_url.values())
+        best = sorted((url for url, level in by_url.items() if level > usual), key=lambda url: -by_url[url])
+        named = {url.removeprefix(origin_of(url)): by_url[url] for url in sorted(best[:MOST_NAMED])}
+        ranks.by_group[group] = LinkRanks(usual=usual, pages=named)
+    store.save(_NAME, ranks)

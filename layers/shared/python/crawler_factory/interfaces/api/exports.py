@@ -1,0 +1,33 @@
+"""The latest crawl as files, a part at a time, since an answer on Lambda may have only 6 MB."""
+
+from typing import Annotated, Any, Literal
+
+from aws_lambda_powertools.event_handler import Response
+from aws_lambda_powertools.event_handler.openapi.params import Query
+
+from crawler_factory.interfaces.api.context import Api
+from crawler_factory.interfaces.api.errors import answers
+from crawler_factory.services import export_part
+
+ZIP = "application/zip"
+
+
+def add_routes(api: Api) -> None:
+    responses = answers(None) | {
+        200: {"description": "A ZIP file", "content": {ZIP: {"schema": {"type": "string"}}}}
+    }
+
+    @api.app.get("/api/sessions/<session>/export", summary="One part of an export", responses=responses)  # type: ignore[arg-type]
+    def export(
+        session: str,
+        format: Annotated[Literal["jsonl", "parquet", "warc", "markdown"], Query()] = "jsonl",
+        part: Annotated[int, Query(ge=1)] = 1,
+        since: Annotated[int | None, Query(ge=1, le=10**9)] = None,
+    ) -> Response[Any]:
+        summary, data = export_part(api.job(session), format, part, since)
+        headers = {
+            "Content-Disposition": f'attachment; filename="{session}-{format}-{part}.zip"',
+            "X-Crawl": str(summary.crawl),
+            "X-Parts": str(summary.parts),
+        }
+        return Response(200, ZIP, data, headers)
