@@ -1,5 +1,6 @@
 """The packaging hook: builds the JavaScript that ships from npm, so that none of it is kept in git."""
 
+import compileall
 import shutil
 import subprocess
 import tempfile
@@ -20,6 +21,8 @@ class BuildJavaScript(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if self.target_name != "wheel":
             return
+        if version == "editable":  # pip compiles a wheel's files, but not these.
+            compileall.compile_dir(Path(self.root, PACKAGE), quiet=1)
         npm = shutil.which("npm")
         if npm is None:
             raise SystemExit(

@@ -24,6 +24,7 @@ settings.load_profile("seeded")
 for name in [name for name in os.environ if name.startswith(("ALGOLIA_", "CRAWLER_FACTORY_", "AWS_"))]:
     if name != "CRAWLER_FACTORY_CHROMIUM":
         del os.environ[name]
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each command would compile the package again.
 os.environ |= {
     "AWS_ACCESS_KEY_ID": "testing",
     "AWS_SECRET_ACCESS_KEY": "testing",

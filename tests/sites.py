@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from zlib import crc32
 
 from crawler_factory.core.deadline import NEVER
 from crawler_factory.core.session import DONE
@@ -142,9 +143,9 @@ class _Server(ThreadingHTTPServer):
         pass
 
 
-def walk_here(job, deadline=NEVER):
-    """Runs the steps up to the inventory in this process. Returns its paths and the inventory."""
-    while (stage := DISCOVERY.due(job)).name not in ("sample", DONE):
+def steps_here(job, track, deadline=NEVER, until=()):
+    """Runs a track's steps in this process, up to any stage named in `until`."""
+    while (stage := track.due(job)) and stage.name not in until:
         match steps := stage.steps():
             case Single():
                 while not steps.run(job, deadline):
@@ -157,7 +158,25 @@ def walk_here(job, deadline=NEVER):
                 for partition in range(steps.plan(job)):
                     steps.task(job, partition, deadline)
                 steps.finish(job)
-        DISCOVERY.advance(job, stage)
+        track.advance(job, stage)
+
+
+def walk_here(job, deadline=NEVER):
+    """Runs the steps up to the inventory in this process. Returns its paths and the inventory."""
+    steps_here(job, DISCOVERY, deadline, until=("sample", DONE))
     inventory = Inventory.of(job)
     origin = job.session.scope[0].origin
     return sorted(url.removeprefix(origin) for url in inventory.urls()), inventory
+
+
+def with_etags(files):
+    """A site that answers a conditional request for an unchanged page with 304."""
+
+    def answer(request):
+        if not isinstance(text := files.get(request.path), str):
+            return text
+        headers = {"ETag": f'"{crc32(text.encode())}"'}
+        is_unchanged = request.headers.get("If-None-Match") == headers["ETag"]
+        return Reply(b"", 304, headers) if is_unchanged else Reply(text, headers=headers)
+
+    return answer

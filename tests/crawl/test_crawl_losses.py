@@ -1,19 +1,20 @@
 """What a crawl loses, and what stays searchable."""
 
 import resource
-from itertools import islice
 
 import pytest
 
 from crawler_factory import sandbox
 from crawler_factory.blueprint.stored import latest_blueprint, save_blueprint
+from crawler_factory.core.deadline import NEVER, Deadline
 from crawler_factory.core.errors import NotFoundError, RunawayError
-from crawler_factory.crawl.run import Crawl
+from crawler_factory.crawl import Follower, begin_crawl, crawl_shard, plan_crawl
 from crawler_factory.crawl.saved import Batch, Crawled, CrawlState
 from crawler_factory.crawl.searching import search
+from crawler_factory.pipeline import CRAWL
 from crawler_factory.services.retention import prune
 from tests.shop import shop
-from tests.sites import Reply, page, urlset
+from tests.sites import Reply, page, steps_here, urlset
 
 NOTICE = page(title="Un momento", text="Estamos mejorando la tienda y volvemos enseguida.")
 
@@ -45,7 +46,10 @@ def test_a_preview_or_a_crawl_cut_short_adds_to_a_full_crawl_and_shows_edits(cli
     cli("crawl", session)
     everything = sorted(titles(cli, session, "sencha campfire honeybush schedules"))
     with cli.job(session) as job:
-        assert len(list(islice(Crawl(job), 1))) == 1
+        begin_crawl(job)
+        plan_crawl(job, NEVER)
+        CRAWL.advance(job, CRAWL.due(job))
+        assert not crawl_shard(job, "crawl-0000000", Deadline.after(0)).finished
     for _ in range(2):
         cli("crawl", session, "--limit", 2)
         assert sorted(titles(cli, session, "sencha campfire honeybush schedules")) == everything
@@ -85,7 +89,9 @@ def test_a_runaway_extractor_is_not_run_on_every_page(cli, serve, monkeypatch):
         lambda source, *page: run_extractor(source, *page, seconds=0.2 if source == endless else 20),
     )
     with job:
-        lost = [page.gap for page in Crawl(job) if page.lost]
+        begin_crawl(job)
+        steps_here(job, CRAWL)
+        lost = [page.gap for page in Follower(job.store).new_pages() if page.lost]
     assert [gap.incomplete for gap in lost] == [True] * 8
     assert sum("ran for more than" in gap.reason for gap in lost) == 2
     with pytest.raises(RunawayError):

@@ -18,7 +18,8 @@ def test_every_handler_imports_from_its_layers_alone(tmp_path: Path) -> None:
 
     # Steps import these late, so importing the handler does not show that they are there.
     late = (
-        "import crawler_factory.discovery.walk.links, crawler_factory.discovery.walk.survey; print('found')"
+        "import crawler_factory.discovery.walk.links, crawler_factory.discovery.walk.survey;"
+        "import crawler_factory.crawl.shard_rows, crawler_factory.crawl.starting; print('found')"
     )
     assert run_as("walker", late, tmp_path, PYTHON) == "found\n"
     v8 = "from py_mini_racer import MiniRacer\nwith MiniRacer() as v8: print(v8.eval('6 * 7'))"

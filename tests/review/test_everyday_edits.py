@@ -60,6 +60,7 @@ def test_the_text_and_fields_are_edited_and_the_edits_travel_in_an_export(cli, b
     site = cli.json("review", blog.session)["site"]
     other = cli.json("discover", site, "--rate", 1000)["session"]
     cli("review", other, "import", "files")
+    cli("crawl", other)
     assert cli.json("build", other, "--dry-run") == cli.json("build", blog.session, "--dry-run")
 
     blog.edit("text", "--restore")
@@ -106,7 +107,7 @@ def test_settings_and_synonyms_reach_the_index_and_leave_others_synonyms_alone(c
         assert index.settings["customRanking"] == ["asc(price)", "asc(part)"]
         assert index.settings["disableTypoToleranceOnAttributes"] == []
         assert [each["synonyms"] for each in index.synonyms.values()] == [["cup", "mug"], ["chai", "tea"]]
-        cli("crawl", built.session)
+        cli("crawl", built.session, "--limit", 20)
         assert cli.json("search", built.session, "chai")
         cli("review", built.session, "synonyms", "Products", "chai", "--remove")
         assert [step.changes for step in built.build().crawlers if step.name == PRODUCTS] == [["synonyms"]]

@@ -5,9 +5,12 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
 
+from crawler_factory.content import Page
 from crawler_factory.core.errors import ExtractorError
-from crawler_factory.sandbox.calls import match_globs, run_extractor
+from crawler_factory.sandbox.calls import match_globs, run_extractor, run_generated_extractor
 from crawler_factory.sandbox.pool import BUNDLE, WORKER
 
 URL = "https://example.test/a?b=1"
@@ -88,13 +91,38 @@ def test_globs_match_as_in_the_crawler():
 
 
 def test_a_child_whose_parent_dies_before_its_answer_ends():
-    request = {"function": "matchGlobs", "arguments": [["*"], ["a"]], "realm": None, "seconds": 5}
+    request = {"function": "matchGlobs", "realm": None, "seconds": 5}
     pipe = subprocess.PIPE
     child = subprocess.Popen([sys.executable, "-P", WORKER, BUNDLE], stdin=pipe, stdout=pipe, text=True)
     child.stdout.close()
     try:
-        print(json.dumps(request), file=child.stdin, flush=True)
+        print(json.dumps(request), '[["*"], ["a"]]', sep="\n", file=child.stdin, flush=True)
         assert child.wait(timeout=30) == 0
     finally:
         child.kill()
         child.stdin.close()
+
+
+PIECES = [
+    *("<p>", "</p>", "<b class='a b'>", "</b>", "<table>", "<td>", "<li id=x>", "<template>", "</template>"),
+    *(
+        "<svg><a>",
+        "</svg>",
+        "<script>1<2&amp;</script>",
+        "<textarea>",
+        "<br>",
+        "<!-- <p> -->",
+        '<h1 a="\'>">',
+    ),
+    *("&amp;lt;", "&nbsp;", "<", "tea ", "<pre>x", "<iframe>", "<i data-é>"),
+]
+READS_ALL = """({ $ }) => ["*", "p", ".a", "#x, td", "b > *", "[a]", "p:first"].map((selector) => ({
+  found: $(selector).toArray().map((node) => [node.name, node.attribs, node.parent.name, $(node).text()]),
+}))"""
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+def test_the_quick_way_for_generated_extractors_sees_what_cheerio_sees(markup):
+    tidy = Page(URL, markup).tree.html
+    assume(Page(URL, tidy).tree.html == tidy)  # Some mended trees cannot be written as HTML.
+    assert run_generated_extractor(READS_ALL, URL, tidy) == run_extractor(READS_ALL, URL, tidy)

@@ -5,6 +5,7 @@ import json
 from crawler_factory.algolia.account import save_account
 from crawler_factory.blueprint.stored import latest_blueprint
 from crawler_factory.core.session import Answer
+from crawler_factory.crawl import begin_crawl
 from crawler_factory.crawl.searching import search
 from crawler_factory.discovery.inventory.stored import Inventory
 from crawler_factory.runtime.aws.execution import EVENTS_A_CALL
@@ -47,7 +48,7 @@ def test_an_operation_whose_function_dies_is_marked_failed(cloud, serve):
             raise Killed
 
     job, cloud.before = cloud.session_for(serve(SMALL)), die
-    asked = operations.ask_for(job, operations.CrawlRequest())
+    asked = operations.ask_for(job, operations.BuildRequest(blueprint_version=1))
     assert cloud.run(job, "Operations", operation=asked.id) == "FAILED"
     assert "kept failing (Killed)" in operations.operation_named(job, asked.id).error
 
@@ -120,6 +121,6 @@ def test_shells_met_among_the_samples_are_rendered_and_so_are_those_of_a_trial_c
     cloud.run(job)
     blueprint = latest_blueprint(job.store)
     assert ([each.client_rendered for each in blueprint.categories], blueprint.gaps) == ([True], [])
-    asked = operations.ask_for(job, operations.CrawlRequest())
-    assert cloud.run(job, "Operations", operation=asked.id) == "SUCCEEDED"
+    begin_crawl(job)
+    assert cloud.run(job, track="crawl") == "SUCCEEDED"
     assert len(search(job, "acorn", tmp_path)) == 3

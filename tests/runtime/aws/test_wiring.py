@@ -8,7 +8,7 @@ def of_type(template, kind):
 def test_each_shard_queue_dead_letters_and_hides_a_message_while_its_reader_may_live(template):
     queues, functions = of_type(template, "AWS::SQS::Queue"), of_type(template, "AWS::Lambda::Function")
     sources = of_type(template, "AWS::Lambda::EventSourceMapping").values()
-    assert len(sources) == 3
+    assert len(sources) == 4
     for source in sources:
         name = source["EventSourceArn"]["Fn::GetAtt"][0]
         assert source["FunctionResponseTypes"] == ["ReportBatchItemFailures"]

@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborNode
 
 from crawler_factory.content.page import Page
 
+_SHOWN = ":not(noscript *, svg *)"
 APP_MOUNTS = (
     "#root, #app, #__next, #__nuxt, #___gatsby, #q-app, #svelte, #main-app, app-root, [ng-app], [ng-view]"
 )
@@ -57,9 +58,12 @@ def is_client_rendered(page: Page) -> bool:
     """Whether the page is an empty shell that a script fills in."""
     if not page.tree.css_first("script") or page.tree.css_first("meta[http-equiv=refresh i]"):
         return False
+    mount = page.tree.css_first(f":is({APP_MOUNTS}){_SHOWN}")
+    if mount.css_first(f":is(h1, h2, a[href]){_SHOWN}") if mount else page.tree.css_first(f"a[href]{_SHOWN}"):
+        return False  # The usual case, settled without a second parse.
     paragraphs = page.tree.css("p:not(noscript *)")[:20]
     if sum(len(_squeezed(node.text())) for node in paragraphs) > 2 * MOST_TEXT_IN_A_SHELL:
-        return False  # The usual case, settled without a second parse.
+        return False
     visible = page.parse()
     visible.strip_tags(["script", "style", "noscript", "template", "svg"])
     text = _squeezed(visible.body.text()) if visible.body else ""

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         update_state,
     )
     from .searching import Hit, search
+    from .shard_rows import begin_shard
     from .shards import crawl_shard
     from .starting import begin_crawl, can_resume
 else:
@@ -44,6 +45,7 @@ __all__ = [
     "Run",
     "batch_names",
     "begin_crawl",
+    "begin_shard",
     "can_resume",
     "crawl_shard",
     "crawl_state",

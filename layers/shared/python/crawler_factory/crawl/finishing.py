@@ -10,9 +10,10 @@ from crawler_factory.crawl.link_rank import LinkGraph, level_of
 from crawler_factory.crawl.listing import LISTINGS, Entry, Listing
 from crawler_factory.crawl.near_copies import NearCopies
 from crawler_factory.crawl.notes import delete_batch, notes_in
-from crawler_factory.crawl.planning import ShardPages, shard_ids, shards_begun
+from crawler_factory.crawl.planning import ShardPages, shard_ids
 from crawler_factory.crawl.ranks import save_ranks
 from crawler_factory.crawl.saved import Changes, CrawlState, Run, batch_names, crawl_state, update_state
+from crawler_factory.crawl.shard_rows import shards_begun
 from crawler_factory.crawl.shards import save_as_lost
 from crawler_factory.crawl.starting import site_as_of
 from crawler_factory.discovery import FOUND, Inventory

@@ -29,8 +29,10 @@ PAGES_A_STRETCH = 8
 PAGES_REMEMBERED = 25
 OUTAGES_KEPT = 20
 SAMPLES_TRIED = 2
-OWN_WORDS = 25
-"""A page with so many that another lacks is not that page's notice."""
+OWN_WORDS, FEW_WORDS = 25, 8
+"""A page with so many that another lacks is not that page's notice. A short page needs only half of its
+own.
+"""
 COMPARED_CHARACTERS = 2000
 SMALL_PAGE = 0.5
 """Of the usual size."""
@@ -58,10 +60,9 @@ class _Watched:
         return fingerprint_of(unpacked(self.outcome.note, self.outcome.response), self.parts)
 
     def is_like(self, other: "_Watched") -> bool:
-        is_as_long = abs(len(self.words) - len(other.words)) < OWN_WORDS
-        return (
-            other is not self and other.is_a_page and is_as_long and len(self.words - other.words) < OWN_WORDS
-        )
+        most = min(OWN_WORDS, max(FEW_WORDS, len(self.words) / 2))
+        is_as_long = abs(len(self.words) - len(other.words)) < most
+        return other is not self and other.is_a_page and is_as_long and len(self.words - other.words) < most
 
 
 class Notices:

@@ -13,6 +13,7 @@ from crawler_factory.crawl.listing import Listing
 from crawler_factory.crawl.notes import targets_in
 from crawler_factory.crawl.saved import CrawlState, crawl_state, update_state
 from crawler_factory.crawl.selection import Selection
+from crawler_factory.crawl.shard_rows import shards_begun
 from crawler_factory.discovery import TWINS, Inventory, SiteStructure, tool_behind
 from crawler_factory.job import Job
 from crawler_factory.storage import SessionStore
@@ -40,11 +41,6 @@ class ShardPages(Model):
 
 def shard_ids(state: CrawlState, start: int = 0) -> Iterator[str]:
     return map(_shard_id, range(start, state.shards))
-
-
-def shards_begun(store: SessionStore, state: CrawlState) -> dict[str, Shard]:
-    """A shard gets its row when it is first worked on."""
-    return {shard.id: shard for shard in store.crawl_shards.all() if shard.depth == state.number}
 
 
 def plan_crawl(job: Job, _deadline: Deadline) -> bool:

@@ -17,6 +17,7 @@ from crawler_factory.crawl.notices import Notices
 from crawler_factory.crawl.planning import PAGES_A_BATCH, ShardPages
 from crawler_factory.crawl.reader import Earlier, Fetched, PageReader
 from crawler_factory.crawl.saved import Crawled, CrawlState, crawl_state
+from crawler_factory.crawl.shard_rows import begin_shard
 from crawler_factory.discovery import LeaseLost, ShardLease
 from crawler_factory.fetching import AT_ONCE
 from crawler_factory.job import Job
@@ -35,12 +36,7 @@ def crawl_shard(job: Job, shard_id: str, deadline: Deadline) -> TaskResult:
     plan = ShardPages.of(job.store, state, shard_id) if state.stage == "crawl" else None
     if not plan:
         return TaskResult(finished=False)
-    fresh = Shard(id=shard_id, kind="crawl", urls=plan.urls[:1], depth=state.number)
-    job.store.crawl_shards.change(
-        shard_id,
-        lambda row: fresh if row.depth < state.number else None,
-        fresh.model_copy(update={"depth": 0}),
-    )
+    begin_shard(job, shard_id)
     if not (hold := ShardLease.take(job, shard_id)):
         return TaskResult(finished=False)
     with suppress(LeaseLost):

@@ -1,6 +1,5 @@
 """The one rule for whether a language model or an agent may read a session's text."""
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -12,7 +11,6 @@ if TYPE_CHECKING:
     from crawler_factory.content import Page
 
 _COUNT = "reserved-pages"
-_NAME = re.compile(rb"tdm-reservation", re.IGNORECASE)
 
 
 def why_withheld(session: Session, *, is_reserved: bool = False) -> str | None:
@@ -46,7 +44,7 @@ def is_reserved(response: Response, page: "Page | None") -> bool:
 
 
 def _page_if_worth_parsing(url: str, body: bytes) -> "Page | None":
-    if not _NAME.search(body):
+    if b"tdm-reservation" not in body.lower():
         return None
     from crawler_factory.content import Page  # A sitemap's walker needs no HTML parser.
 

@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from py_mini_racer import JSEvalException, JSOOMException, JSTimeoutException, MiniRacer
+from py_mini_racer import JSEvalException, JSTimeoutException, MiniRacer
 
 MEGABYTE = 2**20
 HEAP_LIMIT = 512 * MEGABYTE
@@ -56,9 +56,9 @@ def answer(realm: Realm, request: dict[str, Any], arguments: str) -> bytes:
             realm.v8.eval("0", timeout_sec=request["seconds"])
     except JSTimeoutException:
         return runaway(f"ran for more than {request['seconds']:g} seconds{where(realm.v8)}")
-    except JSOOMException:
-        return runaway(f"used more than {HEAP_LIMIT // MEGABYTE} MB of memory{where(realm.v8)}")
     except JSEvalException:
+        if realm.v8.was_hard_memory_limit_reached():
+            return runaway(f"used more than {HEAP_LIMIT // MEGABYTE} MB of memory{where(realm.v8)}")
         return failure("threw something that cannot be shown")
     if len(reply) > REPLY_LIMIT:
         return failure(f"returned more than {REPLY_LIMIT // MEGABYTE} MB of records")

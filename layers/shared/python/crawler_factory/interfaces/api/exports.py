@@ -1,6 +1,6 @@
 """The latest crawl as files, a part at a time, since an answer on Lambda may have only 6 MB."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.openapi.params import Query
@@ -18,12 +18,13 @@ def add_routes(api: Api) -> None:
     }
 
     @api.app.get("/api/sessions/<session>/export", summary="One part of an export", responses=responses)  # type: ignore[arg-type]
-    def export(
+    def export(  # type: ignore[no-untyped-def]
         session: str,
         format: Annotated[Literal["jsonl", "parquet", "warc", "markdown"], Query()] = "jsonl",
         part: Annotated[int, Query(ge=1)] = 1,
         since: Annotated[int | None, Query(ge=1, le=10**9)] = None,
-    ) -> Response[Any]:
+    ):
+        # With a return type, Powertools would make JSON of the body.
         summary, data = export_part(api.job(session), format, part, since)
         headers = {
             "Content-Disposition": f'attachment; filename="{session}-{format}-{part}.zip"',

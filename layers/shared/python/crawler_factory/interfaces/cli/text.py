@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 SHOWN_GAPS = 15
+LONGEST_URL = 300
 
 
 def printable(text: object) -> str:
@@ -33,7 +34,8 @@ def print_json_lines(values: Iterable[object]) -> None:
 def gap_lines(gaps: list["Gap"]) -> list[str]:
     lines = []
     for gap in gaps[:SHOWN_GAPS]:
-        where = f"{gap.count:,} times, as at {gap.url}" if gap.count > 1 else gap.url
+        url = (gap.url or "")[:LONGEST_URL] + "…" * (len(gap.url or "") > LONGEST_URL)
+        where = f"{gap.count:,} times, as at {url}" if gap.count > 1 else url
         lines.append(f"- {gap.reason}" + (f" ({where})" if gap.url else ""))
     if len(gaps) > SHOWN_GAPS:
         lines.append(f"- and {len(gaps) - SHOWN_GAPS} more")

@@ -8,6 +8,7 @@ import os
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
+from crawler_factory import crawl
 from crawler_factory.discovery import give_up, is_held
 from crawler_factory.job import Job
 from crawler_factory.pipeline import DISCOVERY, TRACKS, Queue, Track
@@ -40,6 +41,8 @@ def _is_dealt_with(record: Payload, context: LambdaContext, has_browser: bool) -
             if is_dead:
                 logger.error("A shard was dead-lettered", shard=message.shard)
                 count_error("DeadLetter")
+                if message.track == "crawl":
+                    crawl.begin_shard(job, message.shard)
                 give_up(job, message.shard)
             elif steps := _due_queue(job, TRACKS[message.track]):
                 with until_a_browser_is_needed(job):

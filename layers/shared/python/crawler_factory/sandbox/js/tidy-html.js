@@ -27,12 +27,11 @@ function endOf(html, mark, from) {
   return at < 0 ? html.length : at;
 }
 
-/** The document, and its elements in order, less those inside a <template>. */
+/** The document, and its elements in order. */
 export function parseTidy(html) {
   const root = new Document([]);
   const elements = [];
   let parent = root;
-  let templates = 0;
   let at = 0;
   while (at < html.length) {
     const tag = endOf(html, "<", at);
@@ -45,10 +44,7 @@ export function parseTidy(html) {
     } else if ("/!?".includes(html[tag + 1])) {
       const end = endOf(html, ">", tag);
       const name = html.slice(tag + 2, end);
-      if (name === "template" && parent.type === "root" && parent.parent) {
-        parent = parent.parent;
-        templates--;
-      }
+      if (name === "template" && parent.type === "root" && parent.parent) parent = parent.parent;
       if (name === parent.name) parent = parent.parent;
       at = end + 1;
     } else {
@@ -64,14 +60,13 @@ export function parseTidy(html) {
       at++;
       const element = append(parent, new Element(name, attribs, []));
       element.namespace = XHTML; // Without it, Cheerio would escape a script's text when asked for it.
-      if (!templates) elements.push(element);
+      elements.push(element);
       if (RAW_TEXT.has(name)) {
         const end = endOf(html, `</${name}>`, at);
         if (end > at) append(element, new Text(html.slice(at, end)));
         at = end + name.length + 3;
       } else if (name === "template") {
         parent = append(element, new Document([]));
-        templates++;
       } else if (!EMPTY.has(name)) {
         parent = element;
       }
