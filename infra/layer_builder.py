@@ -40,8 +40,9 @@ EXTRACTION_LIBRARIES = {
     "warcio",
     "price-parser",
     "pypdfium2",
+    "rapidfuzz",
 }
-COMMAND_LINE_LIBRARIES = {"rich", "typer", "uvicorn"}
+COMMAND_LINE_LIBRARIES = {"rich", "tomlkit", "typer", "uvicorn"}
 
 
 def build_layer(layer: Layer, into: Path, python: str = LAMBDA_PYTHON) -> None:

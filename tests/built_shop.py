@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from crawler_factory.algolia.account import VARIABLES
+from crawler_factory.algolia.build_settings import BuildOptions
 from crawler_factory.algolia.building import build
 from crawler_factory.algolia.control import RunControl
 from crawler_factory.job.job import Job
@@ -31,8 +32,8 @@ class BuiltShop:
     def crawlers(self):
         return {crawler.name: crawler for crawler in self.algolia.crawlers.by_id.values()}
 
-    def build(self, **options):
-        return build(self.job, self.algolia.account, **options)
+    def build(self, blueprint_version=None, **options):
+        return build(self.job, self.algolia.account, BuildOptions(**options), blueprint_version)
 
     def control(self):
         return RunControl(self.job.ports, "local", self.algolia.account)

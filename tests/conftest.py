@@ -20,9 +20,15 @@ from tests.sites import Site
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+_CONTRACT = "ALGOLIA_CONTRACT_"
+REAL_ALGOLIA = {
+    name.removeprefix(_CONTRACT): value for name, value in os.environ.items() if name.startswith(_CONTRACT)
+}
+"""Only tests/algolia/test_contract.py uses it."""
+
 # A developer's own keys and settings must not send a test to a real service.
 for name in [name for name in os.environ if name.startswith(("ALGOLIA_", "CRAWLER_FACTORY_", "AWS_"))]:
-    if name != "CRAWLER_FACTORY_CHROMIUM":
+    if name != "CRAWLER_FACTORY_CHROMIUM" and not name.startswith(_CONTRACT):
         del os.environ[name]
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each command would compile the package again.
 os.environ |= {
@@ -44,6 +50,12 @@ class CommandLine:
     def __init__(self, folder):
         self.folder = folder
         self.env = os.environ | {"CRAWLER_FACTORY_HOME": str(folder / "home")}
+
+    def elsewhere(self, name):
+        """The same on another machine, with an empty home."""
+        other = CommandLine(self.folder)
+        other.env = self.env | {"CRAWLER_FACTORY_HOME": str(self.folder / name)}
+        return other
 
     def start(self, *args, **options):
         pipe = subprocess.PIPE

@@ -11,10 +11,12 @@ from pydantic import SecretStr
 from crawler_factory.algolia import mirror
 from crawler_factory.algolia.account import VARIABLES
 from crawler_factory.algolia.account_checks import AccountSurvey
-from crawler_factory.algolia.building import BuildRefusedError, build, plan_build
+from crawler_factory.algolia.build_settings import BuildOptions
+from crawler_factory.algolia.building import build, plan_build
 from crawler_factory.algolia.calls import AlgoliaError, calls_ending_by, side_by_side, wait_until
 from crawler_factory.algolia.control import RunControl
 from crawler_factory.algolia.crawler_api import CrawlerApi
+from crawler_factory.algolia.deploying import BuildRefusedError
 from crawler_factory.algolia.ledger import Ledger, MadeForSite
 from crawler_factory.algolia.search_api import SearchApi, hosts_of
 from crawler_factory.core.deadline import Deadline
@@ -121,7 +123,7 @@ def test_the_plan_and_the_schedule_hold_until_a_build_names_others(job, algolia)
     algolia.indices.allowance = 50
     for name in "abcdefghij":
         algolia.indices.open(name)
-    build(job, algolia.account, plan="grow", schedule="daily")
+    build(job, algolia.account, BuildOptions(plan="grow", schedule="daily"))
     apply(job, NameIndex(category="Products", name="teas"), None)
     build(job, algolia.account)
     assert named(algolia, "teas").config["schedule"].startswith("every 1 day at")
@@ -214,7 +216,7 @@ def test_edits_made_at_algolia_are_kept(job, algolia):
     apply(job, SetField(category="Products", name="sku"), None)
     with pytest.raises(BuildRefusedError, match="edited at Algolia"):
         build(job, algolia.account)
-    build(job, algolia.account, overwrite=True)
+    build(job, algolia.account, BuildOptions(overwrite=True))
     assert "theirs" not in str(products.config)
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from crawler_factory.algolia import pattern_check
+from crawler_factory.algolia.build_settings import BuildOptions
 from crawler_factory.algolia.plans import PLANS, Plan
 from crawler_factory.algolia.previewing import preview
 from crawler_factory.review.applying import apply
@@ -46,7 +47,10 @@ def test_a_sound_site_has_no_findings_and_its_crawlers_share_it(look, monkeypatc
     apply(job, SetField(category="Blog", name="series", selector=".nowhere"), None)
     menu = "({ url, $ }) => [{ url: url.href, title: $('h1').text(), content: $('header').text() }]"
     apply(job, SetExtractor(category="Products", source=menu), None)
-    assert kinds(preview(job, plan="grow")) == {"empty_field": "warning", "navigation": "warning"}
+    assert kinds(preview(job, BuildOptions(plan="grow"))) == {
+        "empty_field": "warning",
+        "navigation": "warning",
+    }
 
 
 def test_a_schedule_shorter_than_the_crawl_is_refused(look):
@@ -62,7 +66,7 @@ def test_a_schedule_shorter_than_the_crawl_is_refused(look):
     _, job, _ = look(answer)
     job.session.options.rate = 1
     assert "schedule" not in kinds(preview(job))
-    assert kinds(preview(job, schedule="daily"))["schedule"] == "blocker"
+    assert kinds(preview(job, BuildOptions(schedule="daily")))["schedule"] == "blocker"
 
 
 def test_the_patterns_are_checked_on_a_bounded_spread_of_a_large_inventory(look, monkeypatch):

@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from crawler_factory.algolia.account import VARIABLES
-from crawler_factory.algolia.building import BuildRefusedError
 from crawler_factory.algolia.calls import AlgoliaError
+from crawler_factory.algolia.deploying import BuildRefusedError
 from crawler_factory.algolia.previewing import preview
 from crawler_factory.algolia.standing import recorded_standing
 from crawler_factory.review.applying import apply

@@ -10,8 +10,8 @@ from crawler_factory.core.deadline import NEVER, Deadline
 from crawler_factory.core.errors import NotFoundError, RunawayError
 from crawler_factory.crawl import Follower, begin_crawl, crawl_shard, plan_crawl
 from crawler_factory.crawl.saved import Batch, Crawled, CrawlState
-from crawler_factory.crawl.searching import search
 from crawler_factory.pipeline import CRAWL
+from crawler_factory.search.searching import search
 from crawler_factory.services.retention import prune
 from tests.shop import shop
 from tests.sites import Reply, page, steps_here, urlset

@@ -48,6 +48,10 @@ def test_a_second_crawl_asks_conditionally_and_says_what_changed(cli, serve, mon
     ids = {record["url"]: record["objectID"] for record in first}
     assert all(ids[each["url"]] == each["objectID"] for each in again if "/blog/" in each["url"])
 
+    (cli.folder / "broken.js").write_text("() => null.length")
+    cli("review", session, "extractor", "Products", "--from", "broken.js")
+    assert "0 gone" in cli("crawl", session, exits=3).stderr
+
 
 def test_link_rank_orders_a_limited_crawl_and_reaches_algolia(cli, serve):
     paths = [f"/notes/{words_for(str(number), 1)}" for number in range(80)]

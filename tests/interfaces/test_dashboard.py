@@ -25,7 +25,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 pytestmark = pytest.mark.skipif(
     not CHROMIUM and not os.environ.get("CI"), reason="there is no Chromium on PATH"
 )
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 class Screen:

@@ -6,7 +6,7 @@ import { m, number } from "../messages";
 import { Banner, Loaded, Outside, Pill, Select, Table } from "../ui/parts";
 
 /** What is left out stays as it was at the last build. */
-export type BuildOptions = { [Name in "plan" | "schedule"]?: NonNullable<Schemas["BuildOptions"][Name]> };
+export type BuildOptions = { [Name in "plan" | "schedule"]?: NonNullable<Schemas["BuildChoices"][Name]> };
 
 const TONES = { blocker: "bad", warning: "warn", fixed: "good" } as const;
 

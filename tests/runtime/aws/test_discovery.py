@@ -6,9 +6,9 @@ from crawler_factory.algolia.account import save_account
 from crawler_factory.blueprint.stored import latest_blueprint
 from crawler_factory.core.session import Answer
 from crawler_factory.crawl import begin_crawl
-from crawler_factory.crawl.searching import search
 from crawler_factory.discovery.inventory.stored import Inventory
 from crawler_factory.runtime.aws.execution import EVENTS_A_CALL
+from crawler_factory.search.searching import search
 from crawler_factory.services import operations, sessions
 from crawler_factory.testing.stand_in.server import StandIn
 from tests.browsing import browsers_only, needs_browser, shell

@@ -35,29 +35,38 @@ class Account:
     stand_in_url: str | None = field(default_factory=operators_url)
 
     @classmethod
-    def of(cls, app_id: str, api_key: str, crawler_user_id: str, crawler_api_key: str) -> "Account":
-        """From values as they were typed or pasted."""
+    def of(cls, app_id: str, api_key: str, crawler_user_id: str = "", crawler_api_key: str = "") -> "Account":
+        """From values as they were typed or pasted. Without the Crawler's two, it can only push."""
         keys = [key.strip() for key in (api_key, crawler_user_id, crawler_api_key)]
         # The id becomes part of a host name, and the keys go into headers.
         if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", app_id.strip()):
             raise UsageError("An Algolia application ID has only letters and digits.")
-        if not all(re.fullmatch(r"[!-~]+", key) for key in keys):
+        if not all(re.fullmatch(r"[!-~]+", key) for key in (keys if any(keys[1:]) else keys[:1])):
             raise UsageError("An Algolia key is empty, or has a space or an odd character. Copy it again.")
         return cls(app_id.strip(), SecretStr(keys[0]), SecretStr(keys[1]), SecretStr(keys[2]))
+
+    @property
+    def has_crawler_keys(self) -> bool:
+        return all(self.revealed_keys())
 
     def revealed_keys(self) -> list[str]:
         return [key.get_secret_value() for key in (self.api_key, self.crawler_user_id, self.crawler_api_key)]
 
 
-def account_of(ports: Ports, tenant: str) -> Account:
+def account_of(ports: Ports, tenant: str, *, for_crawlers: bool = True) -> Account:
     # Anywhere but on one machine the environment is the operator's, whatever a tenant is called.
     on_one_machine = isinstance(ports.secrets, FileSecrets) and tenant == "local"
-    missing = [name for name in VARIABLES if not os.environ.get(name)]
+    missing = [name for name in VARIABLES[: 4 if for_crawlers else 2] if not os.environ.get(name)]
     if on_one_machine and not missing:
-        return Account.of(*(os.environ[name] for name in VARIABLES))
+        return Account.of(*(os.environ.get(name, "") for name in VARIABLES))
     if saved := ports.secrets and ports.secrets.get(_secret_key(tenant)):
         stored = json.loads(saved)
-        return Account.of(stored["app_id"], *stored["keys"])
+        account = Account.of(stored["app_id"], *stored["keys"])
+        if for_crawlers and not account.has_crawler_keys:
+            raise NoAccountError(
+                "The saved account has no keys for the Crawler.", Advice("Connect it again, with them.")
+            )
+        return account
     if on_one_machine:
         raise NoAccountError(
             "There is no Algolia account.",

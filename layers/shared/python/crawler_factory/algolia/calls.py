@@ -77,13 +77,19 @@ def retried(call: Callable[[], T], took_effect: Callable[[], T | None] | None = 
                 raise
 
 
-def wait_until(finished: Callable[[], bool], what: str) -> None:
-    give_up, pause = time.monotonic() + TASK_SECONDS, FIRST_PAUSE_SECONDS / 10
+def wait_until(finished: Callable[[], bool], what: str, seconds: float | None = None) -> None:
+    if not becomes_true(finished, seconds := seconds or TASK_SECONDS):
+        raise AlgoliaError(f"Algolia has not finished {what} after {seconds:g} s. Try again later.")
+
+
+def becomes_true(finished: Callable[[], bool], seconds: float) -> bool:
+    give_up, pause = time.monotonic() + seconds, FIRST_PAUSE_SECONDS / 25
     while not finished():
         if time.monotonic() > give_up:
-            raise AlgoliaError(f"Algolia has not finished {what} after {TASK_SECONDS:g} s. Try again later.")
+            return False
         time.sleep(seconds_left(pause))
         pause = min(pause * 2, 2)
+    return True
 
 
 def reason_in(body: Any) -> str:

@@ -1,7 +1,5 @@
 """The complete Crawler API configuration of one crawler."""
 
-from typing import Any
-
 from crawler_factory.algolia.config_model import (
     ConfigAction,
     CrawlerConfig,
@@ -10,23 +8,24 @@ from crawler_factory.algolia.config_model import (
     SafetyChecks,
 )
 from crawler_factory.algolia.entry_points import EntryPoints
+from crawler_factory.algolia.index_settings import settings_for
 from crawler_factory.algolia.targets import Target
+from crawler_factory.algolia.wanted import Wanted
 from crawler_factory.blueprint import Action, Blueprint, globs_of
 from crawler_factory.core.model import Model
 from crawler_factory.crawl import Ranks
-from crawler_factory.extract import index_settings, with_own_settings
-from crawler_factory.urls import FILE_TYPES, TRACKING_PARAMETERS, Pattern
+from crawler_factory.urls import FILE_TYPES, Pattern
 
 APP_ID_PLACEHOLDER = "YOUR_APP_ID"
 MAX_PATTERNS = 100
 MAX_URLS = 15_000_000
 ROOM_TO_GROW = 3
+ONE_CRAWLER = "(all)"
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
 class Crawler(Model):
     name: str
-    """Its index's too."""
     config: CrawlerConfig
     key: str
     """Stays the same when the category or its index is renamed."""
@@ -35,7 +34,13 @@ class Crawler(Model):
     url_count: int
     sample_urls: list[str]
     tested_here: bool
-    synonyms: list[list[str]] = []
+    synonyms: dict[str, list[list[str]]] = {}
+    """By index."""
+
+    def as_wanted(self) -> Wanted:
+        return Wanted(
+            self.key, self.name, self.category, self.config.as_json(), self.synonyms, self.url_count
+        )
 
 
 def schedule_text(schedule: str, place: int) -> str | None:
@@ -55,16 +60,15 @@ def config_of(
     *,
     app_id: str,
     rate: int,
-    schedule: str | None,
     ranks: Ranks,
+    stands_alone: bool = True,
 ) -> CrawlerConfig:
     category = target.category
     groups = {group.id: group for group in category.groups}
     hoisted = _safe_as_exclusions(entry_points.actions, entry_points.hubs)
-    if len(globs_of(hoisted)) + len(entry_points.keep_out) > MAX_PATTERNS:
+    if len(globs_of(hoisted)) + len(entry_points.keep_out) > MAX_PATTERNS or not stands_alone:
         hoisted = []
-    views = sorted({gap.pattern for gap in blueprint.gaps if gap.pattern and gap.kind == "view"})
-    actions = []
+    languages, actions = [target.language] if target.language else blueprint.languages, []
     for place, action in enumerate(entry_points.actions, 1):
         excluded = globs_of(pattern for pattern in action.excluded if pattern not in hoisted)
         actions.append(
@@ -82,19 +86,18 @@ def config_of(
     return CrawlerConfig(
         app_id=app_id,
         rate_limit=rate,
-        schedule=schedule,
         start_urls=entry_points.start_urls,
         sitemaps=entry_points.sitemaps,
         extra_urls=entry_points.extra_urls,
         discovery_patterns=globs_of(entry_points.hubs),
         exclusion_patterns=globs_of(hoisted) + entry_points.keep_out[:MAX_PATTERNS],
-        ignore_query_params=[*TRACKING_PARAMETERS, *views],
+        ignore_query_params=entry_points.ignored_parameters,
         ignore_canonical_to=any(group.misleading_canonicals for group in category.groups),
         render_java_script=category.client_rendered
         or bool(entry_points.hubs and blueprint.home_client_rendered),
         max_urls=MAX_URLS if blueprint.paused else min(MAX_URLS, 1000 + ROOM_TO_GROW * blueprint.url_count),
         actions=actions,
-        initial_index_settings={target.name: _settings_of(target, blueprint, ranks)},
+        initial_index_settings={target.name: settings_for(category, languages, ranks)},
         safety_checks=SafetyChecks(before_index_publishing=publishing),
     )
 
@@ -112,24 +115,34 @@ def _safe_as_exclusions(actions: list[Action], hubs: list[Pattern]) -> list[Patt
     ]
 
 
-def _settings_of(target: Target, blueprint: Blueprint, ranks: Ranks) -> dict[str, Any]:
-    languages = [target.language] if target.language else blueprint.languages
-    learnt = [
-        index_settings(
-            ranks.extractor_of(group),
-            languages,
-            {field.name for field in group.trial.fields if field.fill_rate},
-        )
-        for group in target.category.groups
-    ]
-    return with_own_settings(_united(learnt), target.category.search)
-
-
-def _united(settings: list[dict[str, Any]]) -> dict[str, Any]:
-    """Groups share an index, but one may have a field that another lacks."""
-    united: dict[str, Any] = {}
-    for key in dict.fromkeys(key for each in settings for key in each):
-        values = [each[key] for each in settings if key in each]
-        lists = sorted((value for value in values if isinstance(value, list)), key=len, reverse=True)
-        united[key] = list(dict.fromkeys(item for value in lists for item in value)) if lists else values[0]
-    return united
+def as_one(crawlers: list[Crawler], name: str) -> Crawler:
+    """One crawler that fills all the indices, and so reads each page once."""
+    configs = [crawler.config for crawler in crawlers]
+    lists = ("start_urls", "sitemaps", "extra_urls", "discovery_patterns", "exclusion_patterns")
+    united: dict[str, object] = {
+        key: list(dict.fromkeys(each for config in configs for each in getattr(config, key))) for key in lists
+    }
+    actions = [action for config in configs for action in config.actions]
+    united |= {
+        "rate_limit": sum(config.rate_limit for config in configs),
+        "ignore_canonical_to": any(config.ignore_canonical_to for config in configs),
+        "render_java_script": any(config.render_java_script for config in configs),
+        "actions": [
+            each.model_copy(update={"name": f"{each.name}-{place}"}) for place, each in enumerate(actions, 1)
+        ],
+        "initial_index_settings": {
+            index: settings for config in configs for index, settings in config.initial_index_settings.items()
+        },
+        "safety_checks": configs[-1].safety_checks,
+    }
+    return Crawler(
+        name=name,
+        config=configs[0].model_copy(update=united),
+        key=ONE_CRAWLER,
+        category=", ".join(dict.fromkeys(crawler.category for crawler in crawlers)),
+        layout=crawlers[0].layout,
+        url_count=sum(crawler.url_count for crawler in crawlers),
+        sample_urls=[url for crawler in crawlers for url in crawler.sample_urls[:1]],
+        tested_here=any(crawler.tested_here for crawler in crawlers),
+        synonyms={index: sets for crawler in crawlers for index, sets in crawler.synonyms.items()},
+    )

@@ -9,7 +9,9 @@ from crawler_factory.algolia.calls import CALLS_AT_ONCE, AlgoliaError, side_by_s
 from crawler_factory.algolia.crawler_api import CrawlerApi, last_start
 from crawler_factory.algolia.crawler_tests import Extracted, tested_by_algolia
 from crawler_factory.algolia.edits import fingerprint
+from crawler_factory.algolia.index_writing import IndexWriter
 from crawler_factory.algolia.ledger import Ledger
+from crawler_factory.algolia.marks import marks_on
 from crawler_factory.algolia.redaction import redacted
 from crawler_factory.algolia.run_state import (
     CrawlerPage,
@@ -73,15 +75,15 @@ class RunControl:
             self._api.delete(crawler.id)
             self._trail.add("deleted", f"The crawler {crawler.name}", crawler.session)
             written.pop(crawler.id, None)
-            if index := self._forget(crawler):
-                own_indices[crawler.id] = index
+            own_indices[crawler.id] = self._forget(crawler)
             return INDEX_LEFT
 
         def delete_index(crawler: CrawlerStatus) -> str:
-            index = own_indices.get(crawler.id)
-            return self._delete_index(crawler, index, written) if index else INDEX_LEFT
+            said = [self._delete_index(crawler, index, written) for index in own_indices[crawler.id]]
+            return " ".join(dict.fromkeys(said)) or INDEX_LEFT
 
-        own_indices: dict[str, str] = {}
+        own_indices: dict[str, list[str]] = {}
+        _ = self._listed  # It may need the lock itself.
         with self._ledger.locked():
             # Read first, so that if Algolia fails here nothing is gone and the command can be given again.
             written = self._written_by_each() if with_indices else {}
@@ -125,6 +127,8 @@ class RunControl:
             made.config.sent["schedule"] = made.config.intended.pop("schedule")
             made.config.seen["schedule"] = fingerprint(live.get("schedule"))
             self._ledger.save(site)
+            for index in set(made.index_names) & site.indices.keys():
+                IndexWriter(self._search, self._ledger, site, overwrite=False).mark(index)
         self._trail.add("edited", f"The schedule of the crawler {found.name}", found.session)
 
     def _act(self, action: Action, id: str) -> str:
@@ -159,15 +163,17 @@ class RunControl:
         self._api.reindex(id)
         return f"Algolia counts failed URLs ({failed:,}) but does not list them, so all are being crawled."
 
-    def _forget(self, crawler: CrawlerStatus) -> str | None:
-        """Takes it out of the ledger. Returns the index that we made for it, if there is one."""
+    def _forget(self, crawler: CrawlerStatus) -> list[str]:
+        """Takes it out of the ledger. Returns the indices that we made for it."""
         if not crawler.site:
-            return None
+            return []
         made = self._ledger.site(crawler.site)
-        names = [each.name for each in made.crawlers.values() if each.id == crawler.id]
+        names = [
+            name for each in made.crawlers.values() if each.id == crawler.id for name in each.index_names
+        ]
         made.crawlers = {key: each for key, each in made.crawlers.items() if each.id != crawler.id}
         self._ledger.save(made)
-        return next((name for name in names if name in made.indices), None)
+        return [name for name in names if name in made.indices]
 
     def _written_by_each(self) -> dict[str, set[str] | None]:
         ids = [crawler.id for crawler in self._listed]
@@ -193,20 +199,42 @@ class RunControl:
 
     @cached_property
     def _listed(self) -> list[CrawlerStatus]:
+        listed = sorted(self._api.crawlers(), key=lambda each: (each["name"], each["id"]))
+        self._recall(listed)
         ours: dict[str | None, dict[str, Any]] = {
             made.id: {
                 "source": "factory",
                 "site": site.site,
-                "session": made.session,
+                "session": made.session or None,
                 "category": made.category,
             }
             for site in self._ledger.sites()
             for made in site.crawlers.values()
         }
         return [
-            CrawlerStatus(id=each["id"], name=each["name"], **ours.get(each["id"], {}))
-            for each in sorted(self._api.crawlers(), key=lambda each: (each["name"], each["id"]))
+            CrawlerStatus(id=each["id"], name=each["name"], **ours.get(each["id"], {})) for each in listed
         ]
+
+    def _recall(self, listed: list[dict[str, Any]]) -> None:
+        """Enters in the ledger those that were built on another machine."""
+        known = {made.id for site in self._ledger.sites() for made in site.crawlers.values()}
+        strangers = {each["name"].removesuffix("all") for each in listed if each["id"] not in known}
+        indices = (
+            [name for name in self._search.indices() if name.startswith(tuple(strangers))]
+            if strangers
+            else []
+        )
+        ids = {each["id"] for each in listed} - known
+        marks = [
+            mark
+            for mark in marks_on(self._search, indices)
+            if any(each.id in ids for each in mark.crawlers.values())
+        ]
+        if marks:
+            with self._ledger.locked():
+                for mark in marks:
+                    mark.enter_in(site := self._ledger.site(mark.site))
+                    self._ledger.save(site)
 
     def _find(self, crawler: str) -> CrawlerStatus:
         found = [each for each in self._listed if crawler in (each.id, each.name)]

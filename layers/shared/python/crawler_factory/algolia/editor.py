@@ -6,13 +6,16 @@ from typing import Any
 
 _BARE_KEY = re.compile(r"[A-Za-z_]\w*")
 WIDTH = 90
+CRAWLER_KEY_PLACEHOLDER = "KEEP_THE_CRAWLERS_OWN_KEY"
 
 
 def editor_source(config: dict[str, Any]) -> str:
-    return f"new Crawler({_javascript(config, '')});\n"
+    """Pasting a config with no `apiKey` over a crawler's removes its key, so this has a place for one."""
+    with_key = {"appId": config.get("appId"), "apiKey": CRAWLER_KEY_PLACEHOLDER} | config
+    return f"new Crawler({as_javascript(with_key)});\n"
 
 
-def _javascript(value: Any, indent: str) -> str:
+def as_javascript(value: Any, indent: str = "") -> str:
     """Text goes through `json.dumps`, so whatever a site put in a URL stays inside its string."""
     inner = indent + "  "
     if isinstance(value, dict) and value.get("__type") == "function":
@@ -23,12 +26,12 @@ def _javascript(value: Any, indent: str) -> str:
     if isinstance(value, dict) and value:
         keys = (key if _BARE_KEY.fullmatch(key) else json.dumps(key) for key in value)
         lines = [
-            f"{inner}{key}: {_javascript(item, inner)},\n"
+            f"{inner}{key}: {as_javascript(item, inner)},\n"
             for key, item in zip(keys, value.values(), strict=True)
         ]
         return "{\n" + "".join(lines) + indent + "}"
     if isinstance(value, list) and len(json.dumps(value)) > WIDTH:
-        return "[\n" + "".join(f"{inner}{_javascript(item, inner)},\n" for item in value) + indent + "]"
+        return "[\n" + "".join(f"{inner}{as_javascript(item, inner)},\n" for item in value) + indent + "]"
     if isinstance(value, list):
-        return "[" + ", ".join(_javascript(item, indent) for item in value) + "]"
+        return "[" + ", ".join(as_javascript(item, indent) for item in value) + "]"
     return json.dumps(value)

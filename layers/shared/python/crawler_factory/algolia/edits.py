@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from crawler_factory.core.model import Model
@@ -51,6 +52,21 @@ class Written(Model):
                 (difference.conflicts if we_changed else difference.kept).append(key)
         return difference
 
+    @classmethod
+    def adopting(cls, live: Json, keys: Iterable[str]) -> "Written":
+        """As if we had written what is there."""
+        known = fingerprints({key: live.get(key) for key in keys})
+        return cls(sent=known, seen=known)
+
+    def while_pending(self, wanted: Json) -> "Written":
+        """Until Algolia has published a write, both the old values and the new are ours."""
+        return Written(sent=fingerprints(wanted), seen=self.seen, intended=self.intended)
+
     def after(self, wanted: Json, live: Json, kept: list[str]) -> "Written":
-        seen = {key: self.seen[key] if key in kept else fingerprint(live.get(key)) for key in wanted}
-        return Written(sent=fingerprints(wanted), seen=seen)
+        seen = {key: self.seen.get(key, "") if key in kept else fingerprint(live.get(key)) for key in wanted}
+        pending = {
+            key: mark
+            for key, mark in self.intended.items()
+            if mark == self.sent.get(key) != seen.get(key) == self.seen.get(key)
+        }
+        return Written(sent=fingerprints(wanted), seen=seen, intended=pending)

@@ -1,8 +1,9 @@
-"""Which crawlers and indices we made. It belongs to the tenant, so it outlasts any one session."""
+"""Which crawlers and indices we made: this tenant's copy of the marks that they carry at Algolia."""
 
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Literal
 
 from pydantic import AliasChoices, Field
@@ -22,26 +23,39 @@ QUEUE_SECONDS = 120.0
 class MadeCrawler(Model):
     name: str
     category: str
-    session: str
+    session: str = ""
+    """Empty if it was built elsewhere."""
     id: str | None = None
     """None from the intent to create it until Algolia's answer is saved."""
     signature: str = Field("", validation_alias=AliasChoices("signature", "outline"))
     """What an unanswered create is recognised by, besides its name."""
     config: Written = Field(default_factory=Written)
+    api_key: str | None = None
+    """The fingerprint of the one that we gave it."""
+    indices: list[str] = []
+    """Format 1 had only the one of its own name."""
     own_schedule: str | None = None
     """Set through run control. It holds until a build names a schedule."""
+
+    @property
+    def index_names(self) -> list[str]:
+        return self.indices or [self.name]
 
 
 class MadeForSite(Model):
     format: Literal[1, 2] = 2
     site: str
-    mark: str = Field(default_factory=lambda: secrets.token_hex(6))
-    """Part of the search key's description, by which it is found again."""
+    mark: str = "site"
+    """Part of the search key's description, by which it is found again. Format 1 made it at random."""
     crawlers: dict[str, MadeCrawler] = {}
     """By `Crawler.key`."""
     indices: dict[str, Written] = {}
     synonyms: dict[str, list[str]] = {}
     """By index, the ids of those that we wrote. A '?' among them marks a write that may not have ended."""
+    pushed: set[str] = set()
+    """The indices that hold our own crawl."""
+    serials: dict[str, int] = {}
+    """By index, the number of its mark as we last wrote or read it."""
 
     def carry_on_under(self, names: Mapping[str, str]) -> None:
         """After a merge or a split, a category with a new key may carry on under an old one's name.
@@ -56,8 +70,15 @@ class MadeForSite(Model):
 
 class Ledger:
     def __init__(self, ports: Ports, tenant: str, app_id: str) -> None:
+        self._table, self._partition = ports.table, f"{tenant}/algolia/{app_id}/ledger"
         self._sites = Documents(ports.table, f"{tenant}/algolia/{app_id}/sites", MadeForSite)
         self._lock = Lock(ports, f"{tenant}/algolia/{app_id}/turns", "write", LEASE_SECONDS)
+
+    @cached_property
+    def id(self) -> str:
+        """Tells this ledger's temporary indices from those of another machine."""
+        own = secrets.token_hex(4)
+        return self._table.add(self._partition, {"id": own}).get("id", own)
 
     def sites(self) -> list[MadeForSite]:
         return list(self._sites.all())

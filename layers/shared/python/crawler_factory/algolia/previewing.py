@@ -2,113 +2,188 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from crawler_factory.algolia.attempts import last_start
-from crawler_factory.algolia.build_settings import build_settings_for
-from crawler_factory.algolia.config import APP_ID_PLACEHOLDER, MAX_PATTERNS, Crawler, config_of, schedule_text
+from crawler_factory.algolia.build_settings import BuildOptions, BuildSettings, build_settings_for
+from crawler_factory.algolia.config import (
+    APP_ID_PLACEHOLDER,
+    MAX_PATTERNS,
+    Crawler,
+    as_one,
+    config_of,
+    schedule_text,
+)
 from crawler_factory.algolia.entry_points import EntryPointFinder, EntryPoints
 from crawler_factory.algolia.findings import Finding
 from crawler_factory.algolia.forecast import CrawlForecast, Forecast
-from crawler_factory.algolia.ledger import Ledger
+from crawler_factory.algolia.ledger import Ledger, MadeForSite
 from crawler_factory.algolia.pattern_check import check_exclusions, check_patterns
-from crawler_factory.algolia.site_checks import check_category, check_site
+from crawler_factory.algolia.site_checks import check_category, check_records, check_site
 from crawler_factory.algolia.targets import Target, targets_of
-from crawler_factory.blueprint import Blueprint, Router, latest_blueprint
+from crawler_factory.blueprint import Blueprint, Category, Router, latest_blueprint
 from crawler_factory.core.model import Model
 from crawler_factory.core.session import DEFAULT_RATE, Session
 from crawler_factory.crawl import Ranks
+from crawler_factory.discovery import index_name
+from crawler_factory.extract import attribute_in
 from crawler_factory.job import Job
-from crawler_factory.urls import REST
 
 MAX_ACTIONS = 30
 SAMPLE_URLS = 5
 
 
+class IndexView(Model):
+    """What a search box needs to know of an index."""
+
+    name: str
+    label: str
+    content_type: str
+    layout: str
+    facets: list[str]
+
+    @classmethod
+    def of(cls, name: str, category: Category, settings: dict[str, Any]) -> "IndexView":
+        facets = [attribute_in(entry) for entry in settings.get("attributesForFaceting", [])]
+        return cls(
+            name=name,
+            label=category.name,
+            content_type=category.content_type,
+            layout=category.layout,
+            facets=facets,
+        )
+
+
 class Preview(Model):
     blueprint_version: int
     crawlers: list[Crawler]
+    indices: list[IndexView]
     findings: list[Finding]
     forecast: Forecast
+    settings: BuildSettings
 
     @property
     def blocked(self) -> bool:
         return any(finding.level == "blocker" for finding in self.findings)
 
 
+class _Planned(NamedTuple):
+    target: Target
+    entry_points: EntryPoints
+    crawler: Crawler
+
+
 def preview(
-    job: Job, *, app_id: str = APP_ID_PLACEHOLDER, plan: str | None = None, schedule: str | None = None
+    job: Job,
+    options: BuildOptions | None = None,
+    *,
+    app_id: str = APP_ID_PLACEHOLDER,
+    made: MadeForSite | None = None,
 ) -> Preview:
-    settings = build_settings_for(job, plan, schedule)
-    blueprint = latest_blueprint(job.store)
+    settings, blueprint = build_settings_for(job, options), latest_blueprint(job.store)
     finder = EntryPointFinder(job, blueprint)
-    crawlers, crawls, findings = [], [], _unready(job.session, blueprint)
-    for target, entry_points, crawler in _planned(job, blueprint, finder, app_id, schedule):
-        reads_everything = any(
-            hub == root.then(REST) for hub in entry_points.hubs for root in blueprint.roots
-        )
-        crawlers.append(crawler)
-        crawls.append(
-            CrawlForecast.of(
-                crawler, target.category, blueprint.url_count if reads_everything else target.url_count
-            )
-        )
-        findings += [
-            *_past_limits(crawler),
-            *check_exclusions(crawler),
-            *check_category(job, blueprint, target.category, crawler),
-        ]
-    forecast = Forecast(plan=settings.plan, schedule=settings.schedule, crawls=crawls)
+    planned = list(_planned(job, blueprint, finder, app_id, settings))
+    forecast = _forecast(planned, finder, settings)
+    own_schedules = {} if options and options.schedule else _own_schedules(job, app_id, planned, made)
+    crawlers = _scheduled(job, planned, forecast, own_schedules)
+    findings = _unready(job.session, blueprint)
+    for target, _, crawler in planned:
+        findings += [*check_exclusions(crawler), *check_category(job, blueprint, target.category, crawler)]
     findings += [
+        *(finding for crawler in crawlers for finding in _past_limits(crawler)),
         *forecast.findings(),
         *check_site(job, blueprint, finder, crawlers),
         *check_patterns(job, blueprint),
+        *check_records(job, blueprint),
     ]
     findings.sort(key=lambda finding: ("blocker", "warning", "fixed").index(finding.level))
+    indices = [
+        IndexView.of(target.name, target.category, crawler.config.initial_index_settings[target.name])
+        for target, _, crawler in planned
+    ]
     return Preview(
-        blueprint_version=blueprint.version, crawlers=crawlers, findings=findings, forecast=forecast
+        blueprint_version=blueprint.version,
+        crawlers=crawlers,
+        indices=indices,
+        findings=findings,
+        forecast=forecast,
+        settings=settings,
     )
 
 
 def wanted_crawlers(job: Job, blueprint: Blueprint, app_id: str) -> list[Crawler]:
     """What a build that names no schedule would send, without the checks."""
-    return [
-        crawler for _, _, crawler in _planned(job, blueprint, EntryPointFinder(job, blueprint), app_id, None)
-    ]
+    settings, finder = build_settings_for(job), EntryPointFinder(job, blueprint)
+    planned = list(_planned(job, blueprint, finder, app_id, settings))
+    return _scheduled(
+        job, planned, _forecast(planned, finder, settings), _own_schedules(job, app_id, planned, None)
+    )
 
 
 def _planned(
-    job: Job, blueprint: Blueprint, finder: EntryPointFinder, app_id: str, schedule: str | None
-) -> Iterator[tuple[Target, EntryPoints, Crawler]]:
+    job: Job, blueprint: Blueprint, finder: EntryPointFinder, app_id: str, settings: BuildSettings
+) -> Iterator[_Planned]:
     targets, ranks = targets_of(job, blueprint), Ranks.of(job.store)
-    usual_schedule = build_settings_for(job, schedule=schedule).schedule
-    own_schedules = {} if schedule else _own_schedules(job, app_id, targets)
-    for place, (target, rate) in enumerate(zip(targets, _shares_of_rate(job.session, targets), strict=True)):
+    for target, rate in zip(targets, _shares_of_rate(job.session, targets), strict=True):
         entry_points, router, groups = finder.of(target), Router(target.routes), target.category.groups
-        when = own_schedules.get(target.key) or schedule_text(usual_schedule, place)
         known = [page.url for group in groups for page in group.trial.pages]
         known += [url for group in groups for url in group.test_urls]
         crawler = Crawler(
             name=target.name,
             config=config_of(
-                target, blueprint, entry_points, app_id=app_id, rate=rate, schedule=when, ranks=ranks
+                target,
+                blueprint,
+                entry_points,
+                app_id=app_id,
+                rate=rate,
+                ranks=ranks,
+                stands_alone=not settings.one_crawler,
             ),
             key=target.key,
             category=target.category.name,
             layout=target.category.layout,
             url_count=target.url_count,
             sample_urls=[url for url in dict.fromkeys(known) if target.takes(router, url)][:SAMPLE_URLS],
-            synonyms=target.category.search.synonyms,
+            synonyms={target.name: target.category.search.synonyms},
             tested_here=any(group.trial.pages for group in groups),
         )
-        yield target, entry_points, crawler
+        yield _Planned(target, entry_points, crawler)
 
 
-def _own_schedules(job: Job, app_id: str, targets: list[Target]) -> dict[str, str | None]:
+def _forecast(planned: list[_Planned], finder: EntryPointFinder, settings: BuildSettings) -> Forecast:
+    forecast = Forecast(
+        plan=settings.plan,
+        schedule=settings.schedule or "weekly",
+        crawls=[
+            CrawlForecast.of(crawler, target.category, finder.fetched_for([(target, points)]))
+            for target, points, crawler in planned
+        ],
+        one_crawler=settings.one_crawler,
+        fetched_by_one=finder.fetched_for([each[:2] for each in planned]),
+    )
+    forecast.schedule = settings.schedule or forecast.schedule_that_fits()
+    return forecast
+
+
+def _scheduled(
+    job: Job, planned: list[_Planned], forecast: Forecast, own_schedules: dict[str, str | None]
+) -> list[Crawler]:
+    crawlers = [each.crawler for each in planned]
+    if forecast.one_crawler and crawlers:
+        crawlers = [as_one(crawlers, index_name(job.session.scope[0], "all"))]
+    for place, crawler in enumerate(crawlers):
+        crawler.config.schedule = own_schedules.get(crawler.key) or schedule_text(forecast.schedule, place)
+    return crawlers
+
+
+def _own_schedules(
+    job: Job, app_id: str, planned: list[_Planned], made: MadeForSite | None
+) -> dict[str, str | None]:
     """By key. A dry run names no application, so it goes by the one last built in."""
     if app_id == APP_ID_PLACEHOLDER and (start := last_start(job)):
         app_id = start.app_id
-    made = Ledger(job.ports, job.store.ref.tenant, app_id).site(job.session.scope[0].root)
-    made.carry_on_under({target.key: target.name for target in targets})
+    made = made or Ledger(job.ports, job.store.ref.tenant, app_id).site(job.session.scope[0].root)
+    made.carry_on_under({each.target.key: each.target.name for each in planned})
     return {key: crawler.own_schedule for key, crawler in made.crawlers.items()}
 
 

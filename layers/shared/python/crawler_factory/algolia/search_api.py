@@ -3,16 +3,25 @@
 import json
 import random
 from collections import deque
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urlsplit
 
 from pydantic import SecretStr
 
 from crawler_factory.algolia.account import Account
-from crawler_factory.algolia.calls import AlgoliaError, reason_in, retried, seconds_left, wait_until
+from crawler_factory.algolia.calls import (
+    AlgoliaError,
+    becomes_true,
+    reason_in,
+    retried,
+    seconds_left,
+    wait_until,
+)
 from crawler_factory.algolia.redaction import scrubbed
 
 CONNECT_SECONDS, ANSWER_SECONDS = 2.0, 30.0
+SETTINGS_SECONDS, LONGEST_TASK_SECONDS = 5.0, 3600.0
 
 Json = dict[str, Any]
 
@@ -33,24 +42,37 @@ class SearchApi:
         return cls(account.app_id, account.api_key, account.stand_in_url)
 
     def indices(self) -> set[str]:
-        names: set[str] = set()
+        return set(self.listed())
+
+    def listed(self) -> dict[str, Json]:
+        """By name, each with its `entries` and `updatedAt`."""
+        found: dict[str, Json] = {}
         page, pages = 0, 1
         while page < pages:
             reply = self._call("list_indices", page=page, hits_per_page=100)
-            names |= {index["name"] for index in reply["items"]}
+            found |= {index["name"]: index for index in reply["items"]}
             page, pages = page + 1, reply.get("nbPages", 1)
-        return names
+        return found
 
     def settings(self, index: str) -> Json:
-        return self._call("get_settings", index)
+        """Empty, if there is no such index, or not yet."""
+        try:
+            return self._call("get_settings", index)
+        except AlgoliaError as error:
+            if error.status != 404:
+                raise
+            return {}
 
-    def set_settings(self, index: str, settings: Json) -> None:
-        """Creates the index if there is none."""
-        self._wait(index, self._call("set_settings", index, settings))
+    def set_settings(self, index: str, settings: Json, *, waits: bool = True) -> bool:
+        """Creates the index if there is none. False if they are not published yet, which can take half an
+        hour.
+        """
+        task = self._call("set_settings", index, settings)
+        return waits and self._is_published(index, task)
 
     def save_synonyms(self, index: str, by_id: dict[str, list[str]]) -> None:
         hits = [{"objectID": id, "type": "synonym", "synonyms": words} for id, words in by_id.items()]
-        self._wait(index, self._call("save_synonyms", index, hits))
+        self._is_published(index, self._call("save_synonyms", index, hits))
 
     def delete_synonym(self, index: str, id: str) -> None:
         try:
@@ -67,36 +89,73 @@ class SearchApi:
         requests = [{"action": "updateObject", "body": record} for record in records]
         self._call("batch", index, {"requests": requests})
 
+    def change(self, index: str, requests: list[Json]) -> Json:
+        """Returns the task. An index does its tasks in order."""
+        return self._call("batch", index, {"requests": requests})
+
+    def browse(self, index: str, attributes: list[str]) -> Iterator[Json]:
+        params: Json = {"attributesToRetrieve": attributes, "hitsPerPage": 1000, "distinct": False}
+        while params:
+            reply = self._call("browse", index, params)
+            yield from reply["hits"]
+            params = {"cursor": reply["cursor"]} if reply.get("cursor") else {}
+
+    def copy(self, index: str, to: str) -> None:
+        """With its records, settings, synonyms and rules."""
+        self.wait(index, self._call("operation_index", index, {"operation": "copy", "destination": to}))
+
+    def move(self, index: str, to: str) -> None:
+        """Searches go from the old records to the new at one moment."""
+        operation = {"operation": "move", "destination": to}
+        task = retried(
+            lambda: self._once("operation_index", index, operation),
+            lambda: None if self.settings(index) else {"moved": True},
+        )
+        if "taskID" in task:
+            self.wait(index, task)
+
     def search(self, index: str, query: str) -> list[Json]:
         return list(self._call("search_single_index", index, {"query": query})["hits"])
 
-    def search_key(self, label: str, indices: list[str]) -> str:
-        """The one key described by `label`, made or changed so that it can only search `indices`."""
-        wanted = {"acl": ["search"], "indexes": sorted(indices), "description": label}
+    def search_each(self, requests: list[Json]) -> list[Json]:
+        return list(self._call("search", {"requests": requests})["results"])
+
+    def delete_key(self, key: str) -> None:
+        self._call("delete_api_key", key)
+
+    def api_keys(self) -> list[Json]:
+        return list(self._call("list_api_keys")["keys"])
+
+    def key(self, label: str, acl: list[str], indices: list[str]) -> str:
+        """The one key described by `label`, made or changed so that it can do only that, to only those."""
+        wanted = {"acl": sorted(acl), "indexes": sorted(indices), "description": label}
 
         def labelled() -> list[Json]:
-            keys = [key for key in self._call("list_api_keys")["keys"] if key.get("description") == label]
-            return sorted(keys, key=lambda key: key["createdAt"])
+            keys = [key for key in self.api_keys() if key.get("description") == label]
+            return sorted(keys, key=lambda key: (key["createdAt"], key["value"]))
 
         if not (keys := labelled()):
             retried(lambda: bool(self._once("add_api_key", wanted)), lambda: bool(labelled()))
-            wait_until(lambda: bool(labelled()), "making the search key")
+            wait_until(lambda: bool(labelled()), "making a key")
             keys = labelled()
         # A key is listed a while after it is made, so an attempt whose reply was lost can leave two.
         for spare in keys[1:]:
-            self._call("delete_api_key", spare["value"])
+            self.delete_key(spare["value"])
         key = keys[0]
-        if sorted(key.get("indexes", [])) != wanted["indexes"] or key["acl"] != wanted["acl"]:
+        if sorted(key.get("indexes", [])) != wanted["indexes"] or sorted(key["acl"]) != wanted["acl"]:
             # An update resets what it leaves out, such as the referrers that its owner has since set.
             limits = {name: value for name, value in key.items() if name not in ("value", "createdAt")}
             self._call("update_api_key", key["value"], limits | wanted)
         return str(key["value"])
 
-    def _wait(self, index: str, reply: Json) -> None:
-        wait_until(
-            lambda: self._call("get_task", index, reply["taskID"])["status"] == "published",
-            f"writing to {index}",
-        )
+    def wait(self, index: str, task: Json) -> None:
+        wait_until(lambda: self._is_done(index, task), f"writing to {index}", LONGEST_TASK_SECONDS)
+
+    def _is_published(self, index: str, task: Json) -> bool:
+        return becomes_true(lambda: self._is_done(index, task), SETTINGS_SECONDS)
+
+    def _is_done(self, index: str, task: Json) -> bool:
+        return bool(self._call("get_task", index, task["taskID"])["status"] == "published")
 
     def _call(self, operation: str, *args: Any, **options: Any) -> Json:
         return retried(lambda: self._once(operation, *args, **options))

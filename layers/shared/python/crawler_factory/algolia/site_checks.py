@@ -7,6 +7,7 @@ from crawler_factory.algolia.config import Crawler
 from crawler_factory.algolia.entry_points import MAX_LISTED, MAX_TWINS, MOST_LOOKED_AT, EntryPointFinder
 from crawler_factory.algolia.findings import Finding
 from crawler_factory.blueprint import Blueprint, Category
+from crawler_factory.crawl import last_check
 from crawler_factory.fetching import Html, Robots, last_saved_robots
 from crawler_factory.job import Job
 from crawler_factory.urls import is_version, origin_of, path_of
@@ -132,6 +133,32 @@ def check_category(job: Job, blueprint: Blueprint, category: Category, crawler: 
                 "facets",
                 f"Records lack {missing[0]}, so Docusaurus's search box will find nothing. "
                 "Turn on its Algolia theme, then discover again.",
+            )
+
+
+def check_records(job: Job, blueprint: Blueprint) -> Iterator[Finding]:
+    report = last_check(job.store)
+    if not report or not report.crawl:
+        message = (
+            "No crawl has been checked, so the records were seen only "
+            "on a few sample pages. Check them first."
+        )
+        yield Finding(level="warning", kind="unchecked", message=message)
+    elif report.blueprint_version != blueprint.version:
+        yield Finding(
+            level="warning",
+            kind="unchecked",
+            message="The blueprint has changed since its records were checked.",
+        )
+    selected = {category.name for category in blueprint.categories if category.selected}
+    for each in report.serious if report else ():
+        if each.category in selected:
+            yield Finding(
+                level="warning",
+                kind=each.kind,
+                category=each.category,
+                message=f"{each.message} {each.fix}",
+                url=each.examples[0],
             )
 
 

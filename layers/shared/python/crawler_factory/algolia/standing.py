@@ -98,7 +98,7 @@ def _as_at_its_blueprint(job: Job) -> Job:
 
 def _was_taken_over(job: Job, start: attempts.Start, made: MadeForSite) -> bool:
     """Whether another session has built the site since. The crawlers then follow that one's blueprint."""
-    for session in {crawler.session for crawler in made.crawlers.values()} - {job.session.id}:
+    for session in {crawler.session for crawler in made.crawlers.values()} - {job.session.id, ""}:
         other = attempts.last_start(job.sibling(session))
         if other and other.at > start.at:
             return True
@@ -110,7 +110,9 @@ def _outdated(crawler: Crawler, made: MadeCrawler | None, site: MadeForSite) -> 
         return Outdated(name=crawler.name, category=crawler.category, action="create")
     wanted, sent = fingerprints(crawler.config.as_json()), made.config.sent
     changes = [key for key in wanted | sent if wanted.get(key) != sent.get(key)]
-    if changes := changes + ["synonyms"] * synonyms_differ(crawler, site):
+    if changes := changes + ["synonyms"] * any(
+        synonyms_differ(*each, site) for each in crawler.synonyms.items()
+    ):
         return Outdated(name=crawler.name, category=crawler.category, action="update", changes=changes)
     return None
 

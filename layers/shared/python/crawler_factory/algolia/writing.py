@@ -1,78 +1,74 @@
-"""Writes one crawler and its index. Intent is saved before each write, so a crash loses nothing."""
+"""Writes crawlers with their indices. Each write is noted in the ledger before it is made."""
 
 from dataclasses import dataclass
 
-from crawler_factory.algolia.account_checks import find_unanswered, settings_of, signature_of
-from crawler_factory.algolia.config import Crawler
+from crawler_factory.algolia.account_checks import find_unanswered, needs_our_key, signature_of
 from crawler_factory.algolia.crawler_api import CrawlerApi
-from crawler_factory.algolia.edits import Written, fingerprints
-from crawler_factory.algolia.ledger import Ledger, MadeCrawler, MadeForSite
-from crawler_factory.algolia.search_api import SearchApi
-from crawler_factory.algolia.synonyms import write_synonyms
+from crawler_factory.algolia.edits import Written, fingerprint, fingerprints
+from crawler_factory.algolia.index_writing import IndexWriter
+from crawler_factory.algolia.ledger import MadeCrawler
+from crawler_factory.algolia.wanted import CRAWLER_ACL, Json, Wanted
 
 
 @dataclass
 class Writer:
     api: CrawlerApi
-    search: SearchApi
-    ledger: Ledger
-    made: MadeForSite
+    indices: IndexWriter
     session: str
-    overwrite: bool
 
-    def write_index(self, crawler: Crawler) -> None:
-        """The config's `initialIndexSettings` often fail to apply, and apply only once."""
-        name, wanted = crawler.name, settings_of(crawler)
-        live = self.search.settings(name) if name in self.made.indices else {}
-        written = self.made.indices.setdefault(name, Written())
-        difference = written.compare(wanted, live, overwrite=self.overwrite)
-        if difference.changes:
-            written.intended |= fingerprints(difference.changes)
-            self.ledger.save(self.made)
-            self.search.set_settings(name, difference.changes)
-            live = self.search.settings(name)
-        self.made.indices[name] = written.after(wanted, live, difference.kept + difference.conflicts)
-        self.ledger.save(self.made)
-        write_synonyms(crawler, self.search, self.ledger, self.made)
-
-    def write_crawler(self, crawler: Crawler) -> str:
+    def write(self, crawler: Wanted) -> str:
         """Returns its id."""
-        made = self.made.crawlers.get(crawler.key)
-        if made and made.id:
-            kept = self._update(made, made.id, crawler)
-        else:
-            kept, made = [], self._create(crawler)
+        site = self.indices.made
+        made = site.crawlers.get(crawler.key)
+        if not made or not made.id:  # Its indices' first marks then name it, before it exists.
+            sent = fingerprints(crawler.config)
+            made = site.crawlers[crawler.key] = MadeCrawler(
+                name=crawler.name,
+                category=crawler.category,
+                signature=signature_of(crawler.config),
+                config=Written(sent=sent, seen=sent),
+            )
+        former, made.indices, made.session = made.index_names, list(crawler.indices), self.session
+        site.pushed -= set(crawler.indices)
+        for name, settings in crawler.indices.items():
+            self.indices.write(name, settings, crawler.synonyms.get(name, []))
+        kept = self._update(made, made.id, crawler, former) if made.id else self._create(made, crawler)
         assert made.id, "created, if it was not there"
-        live = self.api.get(made.id, with_config=True)["config"]
-        made.config = made.config.after(crawler.config.as_json(), live, kept)
-        if made.own_schedule != crawler.config.schedule:
+        made.config = made.config.after(
+            crawler.config, self.api.get(made.id, with_config=True)["config"], kept
+        )
+        if made.own_schedule != crawler.config.get("schedule"):
             made.own_schedule = None
-        made.name, made.category, made.session = crawler.name, crawler.category, self.session
-        self.ledger.save(self.made)
+        made.name, made.category = crawler.name, crawler.category
+        self._save()
+        for name in dict.fromkeys([*former, *crawler.indices]):
+            if name in site.indices:
+                self.indices.mark(name)
         return made.id
 
-    def _create(self, crawler: Crawler) -> MadeCrawler:
-        sent = fingerprints(crawler.config.as_json())
-        made = self.made.crawlers[crawler.key] = MadeCrawler(
-            name=crawler.name,
-            category=crawler.category,
-            session=self.session,
-            signature=signature_of(crawler.config.as_json()),
-            config=Written(sent=sent, seen=sent),
-        )
-        self.ledger.save(self.made)
-        made.id = self.api.create(
-            crawler.name, crawler.config.as_json(), lambda: find_unanswered(self.api, made)
-        )
-        self.ledger.save(self.made)
-        return made
+    def _create(self, made: MadeCrawler, crawler: Wanted) -> list[str]:
+        config = crawler.config | self._key_for(made, crawler)
+        self._save()
+        made.id = self.api.create(crawler.name, config, lambda: find_unanswered(self.api, made))
+        # Algolia takes two crawlers of one name, and another machine may be making this one. The first stays.
+        if (first := find_unanswered(self.api, made)) not in (None, made.id):
+            self.api.delete(made.id)
+            made.id = first
+        self._save()
+        return []
 
-    def _update(self, made: MadeCrawler, id: str, crawler: Crawler) -> list[str]:
+    def _update(self, made: MadeCrawler, id: str, crawler: Wanted, former_indices: list[str]) -> list[str]:
         """Returns the keys that keep an edit made at Algolia."""
         live = self.api.get(id, with_config=True)
-        difference = made.config.compare(crawler.config.as_json(), live["config"], overwrite=self.overwrite)
+        difference = made.config.compare(crawler.config, live["config"], overwrite=self.indices.overwrite)
         made.config.intended |= fingerprints(difference.changes)
-        self.ledger.save(self.made)
+        is_ours = made.api_key == fingerprint(live["config"].get("apiKey"))
+        if needs_our_key(made, live["config"]) or (is_ours and former_indices != made.indices):
+            key = self._key_for(made, crawler)
+            difference.changes |= {
+                name: value for name, value in key.items() if value != live["config"].get(name)
+            }
+        self._save()
         if None in difference.changes.values():  # Only replacing the whole can remove a key.
             whole = live["config"] | difference.changes
             self.api.replace(id, config={key: value for key, value in whole.items() if value is not None})
@@ -81,3 +77,14 @@ class Writer:
         if live["name"] != crawler.name:
             self.api.replace(id, name=crawler.name)
         return difference.kept + difference.conflicts
+
+    def _key_for(self, made: MadeCrawler, crawler: Wanted) -> Json:
+        """Left to itself, Algolia makes one that reaches every index."""
+        label = f"Crawler Factory: crawl {self.indices.made.site} ({crawler.key})"
+        otherwise = "Algolia gives each crawler one for every index. Narrow those under API Keys."
+        key = self.indices.key(label, CRAWLER_ACL, crawler.key_covers, otherwise)
+        made.api_key = fingerprint(key)
+        return {"apiKey": key} if key else {}
+
+    def _save(self) -> None:
+        self.indices.ledger.save(self.indices.made)

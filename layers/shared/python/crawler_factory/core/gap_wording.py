@@ -80,6 +80,7 @@ WORDING: dict[GapKind, dict[str, str]] = {
     "sitemap_fault": {
         "status_404": "A sitemap is served with status 404, so search engines and Algolia skip it.",
         "preamble": "A sitemap has text before its XML, such as a PHP warning.",
+        "feed": "A sitemap is an RSS or Atom feed, which not every crawler reads.",
         "plain_text": "A sitemap is plain text, which not every crawler reads.",
         "too_large": "A sitemap is larger than the 50 MB that the protocol allows.",
         "too_many": "A sitemap has more than the 50,000 entries that the protocol allows.",

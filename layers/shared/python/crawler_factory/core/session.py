@@ -100,6 +100,8 @@ class Session(Model):
     """After a repair, the re-discovery whose saved pages stand in for this session's own."""
     inventory_from: str | None = None
     """The same for its inventory. A re-discovery that saw only part of the site does not count."""
+    from_folder: bool = False
+    """Whether it is a copy of a folder's files, which are the place to change it."""
     created_at: datetime
     finished_at: datetime | None = None
     options: Options

@@ -35,6 +35,8 @@ class Settings(Model):
     """An OpenAI-compatible endpoint, up to and including /v1."""
     model_key: SecretStr | None = None
     model_seconds: PositiveFloat = 20
+    embedding_model: str | None = None
+    """For hybrid search: a folder, or a name on the Hugging Face hub."""
     retention_days: int = Field(90, ge=0, le=36500)
     """How long a replaced session keeps its shards and saved pages."""
     algolia_url: HttpUrl | None = None

@@ -1,10 +1,12 @@
-"""Runs the extractors here, and searches the records."""
+"""Runs the extractors on every page here, and keeps the records."""
 
 from typing import TYPE_CHECKING
 
 from crawler_factory.core.exports import lazy_exports
 
 if TYPE_CHECKING:
+    from .check_findings import CheckFinding, Kind
+    from .check_report import CheckReport, Mend, Miss, Score, SearchTest, last_check, save_check
     from .finishing import finish_crawl
     from .following import Follower
     from .link_rank import level_of
@@ -23,7 +25,6 @@ if TYPE_CHECKING:
         pages_in,
         update_state,
     )
-    from .searching import Hit, search
     from .shard_rows import begin_shard
     from .shards import crawl_shard
     from .starting import begin_crawl, can_resume
@@ -33,16 +34,22 @@ else:
 __all__ = [
     "LISTINGS",
     "Changes",
+    "CheckFinding",
+    "CheckReport",
     "CrawlState",
     "Crawled",
     "Entry",
     "Follower",
-    "Hit",
+    "Kind",
     "Listing",
+    "Mend",
+    "Miss",
     "Note",
     "Ranks",
     "Record",
     "Run",
+    "Score",
+    "SearchTest",
     "batch_names",
     "begin_crawl",
     "begin_shard",
@@ -52,13 +59,14 @@ __all__ = [
     "due_crawl_shards",
     "finish_crawl",
     "good_pages_in",
+    "last_check",
     "latest_listing",
     "level_of",
     "notes_in",
     "pages_in",
     "plan_crawl",
     "response_of",
-    "search",
+    "save_check",
     "unpacked",
     "update_state",
 ]

@@ -7,6 +7,7 @@ from sys import intern
 
 from crawler_factory.core.deadline import Deadline
 from crawler_factory.crawl.link_rank import LinkGraph, level_of
+from crawler_factory.crawl.link_texts import LinkTexts
 from crawler_factory.crawl.listing import LISTINGS, Entry, Listing
 from crawler_factory.crawl.near_copies import NearCopies
 from crawler_factory.crawl.notes import delete_batch, notes_in
@@ -58,7 +59,7 @@ class _Survey:
     """One pass over the crawl's notes, keeping only what is small."""
 
     def __init__(self, job: Job, batches: list[str]) -> None:
-        graph, copies = LinkGraph(), NearCopies()
+        graph, copies, texts = LinkGraph(), NearCopies(), LinkTexts()
         self.entries: list[Entry] = []
         self.lost: set[str] = set()
         self._groups: list[str | None] = []
@@ -68,13 +69,15 @@ class _Survey:
             self._sizes[batch] = len(notes)
             for note in notes:
                 graph.add(note.page_url or note.url, note.links, note.menu)
+                texts.add(note.links)
                 entry = Entry.of(note)
                 self.entries.append(entry._replace(copy_of=copies.original_of(entry.page_url, note.sketch)))
                 self._groups.append(note.group and intern(note.group))
                 if note.lost:
                     self.lost.add(note.url)
         for place, rank in enumerate(graph.ranks()):
-            self.entries[place] = self.entries[place]._replace(rank=rank)
+            entry = self.entries[place]
+            self.entries[place] = entry._replace(rank=rank, link_texts=texts.of(entry.page_url) or None)
 
     def by_batch(self) -> Iterator[tuple[str, list[Entry]]]:
         entries = iter(self.entries)

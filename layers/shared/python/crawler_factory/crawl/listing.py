@@ -7,11 +7,15 @@ from typing import NamedTuple
 
 from isal import isal_zlib
 
+from crawler_factory.crawl.link_rank import level_of
 from crawler_factory.crawl.notes import Note, notes_in
-from crawler_factory.crawl.saved import Run, batch_names, crawl_state, object_ids
+from crawler_factory.crawl.saved import Record, Run, batch_names, crawl_state, object_ids
+from crawler_factory.extract import LINK_TEXT, MAX_RECORD_BYTES, size_of
 from crawler_factory.storage import SessionStore
 
 LISTINGS = "crawl-lists"
+SPARE_BYTES = 50
+"""For the digest that a push adds."""
 
 
 class Entry(NamedTuple):
@@ -25,6 +29,7 @@ class Entry(NamedTuple):
     """Its share of the links' weight, where 1 is the average."""
     copy_of: str | None = None
     """A page that has nearly its text, and comes before it."""
+    link_texts: dict[str, int] | None = None
 
     @classmethod
     def of(cls, note: Note) -> "Entry":
@@ -35,6 +40,18 @@ class Entry(NamedTuple):
             note.count,
             note.own_ids,
         )
+
+    def with_links(self, records: list[Record]) -> list[Record]:
+        """With what only the whole site can tell: its rank, and on its smallest record what links call it."""
+        records = [record | {"link_rank": level_of(self.rank)} for record in records]
+        sizes = [size_of(record) for record in records] if self.link_texts else []
+        if sizes:
+            place = 0 if "hierarchy" in records[0] else sizes.index(min(sizes))
+            texts = [text for text in self.link_texts or () if text != str(records[0].get("title")).lower()]
+            while texts and sizes[place] + size_of({LINK_TEXT: texts}) > MAX_RECORD_BYTES - SPARE_BYTES:
+                texts.pop()
+            records[place] |= {LINK_TEXT: texts} if texts else {}
+        return records
 
     @property
     def ids(self) -> list[str]:
@@ -92,4 +109,4 @@ def latest_listing(store: SessionStore) -> Listing | None:
 
 
 def _entries_in(data: bytes) -> list[Entry]:
-    return list(map(Entry._make, json.loads(isal_zlib.decompress(data))))
+    return [Entry(*row) for row in json.loads(isal_zlib.decompress(data))]

@@ -40,7 +40,7 @@ class Note(Model):
     group: str | None = None
     lost: bool = False
     """If so, all the rest is from when it was last read."""
-    links: dict[str, str] = {}
+    links: dict[str, list[str]] = {}
     """Those in its text, each with what it says."""
     menu: list[str] = []
     sketch: list[int] = []

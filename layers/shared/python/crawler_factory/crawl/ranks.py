@@ -20,6 +20,9 @@ class Ranks(Model):
     def of(cls, store: SessionStore) -> "Ranks":
         return store.load(_NAME, cls) or cls()
 
+    def save(self, store: SessionStore) -> None:
+        store.save(_NAME, self)
+
     def extractor_of(self, group: Group) -> Extractor:
         """Algolia's crawler sees one page at a time, so it cannot work a rank out."""
         if not self.by_group or group.extractor.is_edited:
@@ -38,4 +41,4 @@ def save_ranks(store: SessionStore, levels: dict[str, dict[str, int]]) -> None:
         best = sorted((url for url, level in by_url.items() if level > usual), key=lambda url: -by_url[url])
         named = {url.removeprefix(origin_of(url)): by_url[url] for url in sorted(best[:MOST_NAMED])}
         ranks.by_group[group] = LinkRanks(usual=usual, pages=named)
-    store.save(_NAME, ranks)
+    ranks.save(store)

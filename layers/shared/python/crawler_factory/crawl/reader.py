@@ -93,6 +93,13 @@ class PageReader:
             return Outcome(earlier.crawled, note)
         note.made_by, note.group = "", None
         crawled = self._extract(url, seen, note, earlier if not fetched.seen else None, is_contested)
+        if (
+            (gap := crawled.gap)
+            and (gap.kind, gap.case) == ("extractor", "error")
+            and earlier
+            and earlier.note.records
+        ):
+            gap.incomplete = crawled.lost = True  # A broken extractor is no proof that the page has gone.
         note.note_records(seen.result.url, crawled)
         note.sketch = sketch_of(crawled.records)
         if seen.page and seen.html and not seen.html.nofollow:

@@ -20,11 +20,11 @@ if TYPE_CHECKING:
     from .outages.fingerprints import Fingerprint, fingerprint_of
     from .outages.recorded import detector_for, forget_copies, forget_pages, outages_of, record_outages
     from .probe.first_touch import answer_given, confirm_scope, probe_site, scope_asked_for
-    from .walk.families import FOUND, TWINS, UNLISTED, listed_among
+    from .walk.families import FOUND, TWINS, UNLISTED, family_of, listed_among
     from .walk.leases import LeaseLost, ShardLease, failed_shards, give_up, is_held, walk_again
-    from .walk.parts import read_part
+    from .walk.parts import read_part, write_part
     from .walk.rendering import needs_browser
-    from .walk.seeds import copy_seeds, parse_seeds, read_seed_file, save_seeds
+    from .walk.seeds import SEEDS, copy_seeds, parse_seeds, read_seed_file, save_seeds
     from .walk.shards import due_links, due_sitemaps, walk_shard
     from .walk.sitemap_parser import SitemapReader, unescape
     from .walk.survey import COMPREHENSIVE, survey_site
@@ -35,6 +35,7 @@ else:
 __all__ = [
     "COMPREHENSIVE",
     "FOUND",
+    "SEEDS",
     "TWINS",
     "UNLISTED",
     "WHOLE_SITE",
@@ -57,6 +58,7 @@ __all__ = [
     "due_links",
     "due_sitemaps",
     "failed_shards",
+    "family_of",
     "fetch_samples",
     "fingerprint_of",
     "finish_merge",
@@ -90,4 +92,5 @@ __all__ = [
     "unescape",
     "walk_again",
     "walk_shard",
+    "write_part",
 ]

@@ -6,7 +6,7 @@ from crawler_factory.core.exports import lazy_exports
 
 if TYPE_CHECKING:
     from .json_lines import write_json_lines
-    from .markdown import write_markdown
+    from .markdown import chunks_of, write_markdown
     from .parquet import write_parquet
     from .sink import Folder, Sink, Zip
     from .source import Source
@@ -22,6 +22,7 @@ __all__ = [
     "Source",
     "Written",
     "Zip",
+    "chunks_of",
     "write_json_lines",
     "write_markdown",
     "write_parquet",

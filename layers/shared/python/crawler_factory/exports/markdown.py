@@ -25,6 +25,8 @@ NOT_IN_FRONT_MATTER = {
     "objectID",
     "content",
     "part",
+    "headings",
+    "title_length",
     "hierarchy",
     "weight",
     "type",
@@ -41,25 +43,15 @@ class _ChunkIds(Model):
 
 
 def write_markdown(source: Source, sink: Sink) -> Written:
-    store, number = source.job.store, source.listing.number
-    groups = blueprint_numbered(store, source.listing.blueprint_version).owners()
     given, written, ours = _ids_given_out(source), Written(), _ChunkIds()
     for entry in source.gone():
         written.to_delete += [file_name(entry.page_url), *given.get(entry.page_url, [])]
     with sink.open("chunks.jsonl") as chunks:
-        for page, note in source.with_notes():
-            url, seen, about = page.entry.page_url, page.saved(note), _front_matter(page)
-            if not (seen and seen.page and note.group in groups):
+        for page, note, about, sections in _converted(source):
+            url = page.entry.page_url
+            if not sections:
                 written.without_response += 1
                 continue
-            try:
-                sections = sections_of(seen.page, groups[note.group][1].extractor.plan, about["title"])
-            except (
-                ExtractorError,
-                RecursionError,
-            ):  # Its records are sound, and say the same without the markup.
-                text = "\n\n".join(str(each.get("content") or "") for each in page.crawled.plain_records())
-                sections = [Section([about["title"]], None, text.replace("<", r"\<"))]
             with sink.open(file_name(url)) as file:
                 head = "".join(f"{name}: {as_line(value).decode()}" for name, value in about.items())
                 body = "\n\n".join(section.text for section in sections)
@@ -70,8 +62,28 @@ def write_markdown(source: Source, sink: Sink) -> Written:
             written.to_delete += sorted(set(given.get(url, [])) - set(ours.by_page[url]))
             written.pages += 1
     if ours.by_page:
-        store.save(f"{LISTINGS}/{number}.chunks-{digest(json.dumps(list(ours.by_page)))}", ours)
+        name = f"{source.listing.number}.chunks-{digest(json.dumps(list(ours.by_page)))}"
+        source.job.store.save(f"{LISTINGS}/{name}", ours)
     return written
+
+
+def chunks_of(source: Source) -> Iterator[Record]:
+    return (chunk for converted in _converted(source) for chunk in _chunks(*converted))
+
+
+def _converted(source: Source) -> Iterator[tuple[ExportedPage, Note, Record, list[Section]]]:
+    """Each page with its front matter. It has no sections if its response was not saved."""
+    groups = blueprint_numbered(source.job.store, source.listing.blueprint_version).owners()
+    for page, note in source.with_notes():
+        seen, about, sections = page.saved(note), _front_matter(page), []
+        if seen and seen.page and note.group in groups:
+            try:
+                sections = sections_of(seen.page, groups[note.group][1].extractor.plan, about["title"])
+            except (ExtractorError, RecursionError):
+                # Its records are sound, and say the same without the markup.
+                text = "\n\n".join(str(each.get("content") or "") for each in page.crawled.plain_records())
+                sections = [Section([about["title"]], None, text.replace("<", r"\<"))]
+        yield page, note, about, sections
 
 
 def file_name(url: str) -> str:
@@ -122,6 +134,7 @@ def _chunks(page: ExportedPage, note: Note, about: Record, sections: list[Sectio
                 "url": f"{url}#{quote(section.anchor, safe='%:/')}" if section.anchor else url,
                 "anchor": section.anchor,
                 "file": file_name(url),
+                "category": page.crawled.category,
                 "headings": section.trail,
                 "text": text,
                 "hash": digest(text),

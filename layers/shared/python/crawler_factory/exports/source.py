@@ -14,7 +14,6 @@ from crawler_factory.crawl import (
     Record,
     good_pages_in,
     latest_listing,
-    level_of,
     notes_in,
     response_of,
     unpacked,
@@ -33,7 +32,7 @@ class ExportedPage:
 
     @property
     def records(self) -> list[Record]:
-        return [record | {"link_rank": level_of(self.entry.rank)} for record in self.crawled.records]
+        return self.entry.with_links(self.crawled.records)
 
     def saved(self, note: Note) -> Visit | None:
         response = response_of(self.store, self.batch, note)

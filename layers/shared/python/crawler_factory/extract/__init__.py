@@ -7,26 +7,32 @@ from crawler_factory.core.exports import lazy_exports
 if TYPE_CHECKING:
     from .extractor import Extractor
     from .format_1 import was_generated
-    from .index import SearchSettings, attribute_in, index_settings, with_own_settings
+    from .index import LINK_TEXT, SearchSettings, attribute_in, index_settings, with_own_settings
     from .learn import learn_extractor
     from .plain import as_plain_text
-    from .plan import LinkRanks, OwnText, Plan
+    from .plan import TEXT_PLAN, LinkRanks, OwnText, Plan
     from .rendering import render, render_markup
+    from .repeats import COMPARED_CHARACTERS
     from .trial import (
         MAX_RECORD_BYTES,
         MAX_RECORDS_PER_PAGE,
         FieldReport,
         PageTrial,
         Trial,
+        preview_of,
         problem_with,
+        size_of,
         try_extractor,
     )
 else:
     __getattr__ = lazy_exports(__name__)
 
 __all__ = [
+    "COMPARED_CHARACTERS",
+    "LINK_TEXT",
     "MAX_RECORDS_PER_PAGE",
     "MAX_RECORD_BYTES",
+    "TEXT_PLAN",
     "Extractor",
     "FieldReport",
     "LinkRanks",
@@ -39,9 +45,11 @@ __all__ = [
     "attribute_in",
     "index_settings",
     "learn_extractor",
+    "preview_of",
     "problem_with",
     "render",
     "render_markup",
+    "size_of",
     "try_extractor",
     "was_generated",
     "with_own_settings",

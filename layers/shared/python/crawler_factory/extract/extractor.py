@@ -15,7 +15,7 @@ from crawler_factory.extract.rendering import render
 if TYPE_CHECKING:
     from crawler_factory.content import Page
 
-RESERVED = {"url", "lang", "content", "part", "objectID"}
+RESERVED = {"url", "lang", "content", "part", "objectID", "link_rank", "link_text", "title_length"}
 RESERVED_BY_DOCSEARCH = {"type", "hierarchy", "weight", "anchor", "url_without_anchor"}
 
 

@@ -17,6 +17,7 @@ mi mn mr ms mt nb nl no ns pl ps pt pt-br qu ro ru sk sq sv sw ta te th tl tn tr
 COMPOUNDING_LANGUAGES = ("da", "de", "fi", "nl", "no", "sv")
 COUNTRY_AS_LANGUAGE = {"cn": "zh", "tw": "zh", "jp": "ja", "kr": "ko", "br": "pt-br"}
 FACETED_LEVELS = 4
+LINK_TEXT = "link_text"
 
 
 class SearchSettings(Model):
@@ -45,8 +46,12 @@ def index_settings(
     levels = [name for name, field in plan.fields.items() if field.type == "levels" and name not in empty]
     facets = [entry for entry in shape.facets if attribute_in(entry) not in empty]
     ranking = [entry for entry in shape.ranking if attribute_in(entry) not in absent]
+    if plan.layout == "page":  # Of two titles that start with the query, the shorter is nearer to it.
+        ranking.append("asc(title_length)")
     if plan.link_ranks:  # It settles what the type's own ranking leaves tied, but for the place in a page.
         ranking.insert(len(ranking) - (plan.layout == "docsearch"), "desc(link_rank)")
+    if plan.layout == "page":
+        searchable.insert(1, "headings")
     settings = {
         "searchableAttributes": searchable,
         "attributesForFaceting": [
@@ -59,6 +64,10 @@ def index_settings(
         "attributeForDistinct": "url",
         "distinct": True,
         "attributesToSnippet": ["content:30"],
+        # With words first, a page that has most of a long query is found, and comes after any that has all.
+        "ranking": ["words", "filters", "typo", "proximity", "attribute", "exact", "custom"],
+        "removeWordsIfNoResults": "allOptional",
+        "allowTyposOnNumericTokens": False,
     }
     # An article number that differs in one character is another article's.
     if codes := [name for name, field in plan.fields.items() if field.type == "code" and name in searchable]:

@@ -9,6 +9,9 @@ from crawler_factory.core.model import Model
 
 LanguageFallback = Literal["path", "content-language", "text"]
 
+TEXT_PLAN = ("roots", "drop", "repeated", "reads_noscript")
+"""The parts of a plan that say what the text is."""
+
 
 class Conventions(Model):
     """How a site writes dates and prices in one language. What is unknown is None, and is not guessed."""

@@ -134,7 +134,7 @@ def _facts_of_the_site(plan: Plan, helpers: Container[str]) -> Iterator[str]:
         conventions = {tag: _object(each, wanted) for tag, each in _conventions(plan).items()}
         yield "// How this site writes dates and numbers, by language."
         yield from _table("const local = conventionsOf(lang, {", conventions, "});")
-    if "asTitle" in helpers:
+    if "asTitle" in helpers or "headingsIn" in helpers:
         names = plan.site_names
         yield (
             "const siteNames = null;"

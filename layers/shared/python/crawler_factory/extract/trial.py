@@ -64,7 +64,7 @@ def try_extractor(extractor: Extractor, pages: Sequence["Page"]) -> Trial:
         except ExtractorError as error:
             records, problem = [], str(error)
             has_run_away = isinstance(error, RunawayError)
-        shown = _preview(records) if records else None
+        shown = preview_of(records) if records else None
         trials.append(
             PageTrial(
                 url=page.url,
@@ -94,6 +94,11 @@ def problem_with(records: Sequence[Record]) -> str | None:
     if not any(record.get("content") for record in records):
         return "no text"
     return None
+
+
+def size_of(record: Record) -> int:
+    """As Algolia counts it."""
+    return _size(_minified([record])[0])
 
 
 def _minified(records: Sequence[Record]) -> list[str]:
@@ -128,7 +133,7 @@ def _field_reports(extractor: Extractor, pages: Sequence[Record]) -> list[FieldR
     return reports
 
 
-def _preview(records: Sequence[Record]) -> Record:
+def preview_of(records: Sequence[Record]) -> Record:
     first = next((record for record in records if record.get("content")), records[0])
     return _shortened(as_plain_text(first))
 

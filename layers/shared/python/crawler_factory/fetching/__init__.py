@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from .reservations import IN_A_PAGE, reservations_of
     from .response import Response
     from .results import Document, Failure, FetchResult, Html, Redirect, WebPage, is_indexable
-    from .robots import AGENT, USER_AGENT, Robots
-    from .rules import last_saved_robots
+    from .robots import AGENT, USER_AGENT, Robots, RobotsFile
+    from .rules import keep_as_earlier_robots, last_saved_robots
     from .stops import set_stopped
     from .visits import SavedPages, Visit, visit
     from .wire import Wire
@@ -52,6 +52,7 @@ __all__ = [
     "Redirect",
     "Response",
     "Robots",
+    "RobotsFile",
     "SavedPages",
     "Visit",
     "WebPage",
@@ -60,6 +61,7 @@ __all__ = [
     "has_read_a_reserved_page",
     "inflated",
     "is_indexable",
+    "keep_as_earlier_robots",
     "last_saved_robots",
     "parse_credentials",
     "peek",

@@ -108,6 +108,11 @@ def last_saved_robots(store: SessionStore, origin: str) -> RobotsFile | None:
     return store.load(f"robots/{names[-1].removesuffix('.json')}", RobotsFile) if names else None
 
 
+def keep_as_earlier_robots(store: SessionStore, origin: str, file: RobotsFile) -> None:
+    """To be compared with. It is never obeyed in place of today's."""
+    store.save(f"robots/0000-00-00-{digest(origin)}", file)
+
+
 def _today() -> str:
     """A day is as long as RFC 9309 lets a copy be kept."""
     return time.strftime("%Y-%m-%d", time.gmtime())

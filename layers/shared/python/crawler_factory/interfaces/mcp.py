@@ -14,11 +14,12 @@ from crawler_factory.core.errors import CrawlerFactoryError
 from crawler_factory.core.model import Model
 from crawler_factory.core.session import Options
 from crawler_factory.core.settings import Settings
-from crawler_factory.crawl import search
+from crawler_factory.crawl import CheckReport
 from crawler_factory.extract import Trial
 from crawler_factory.job import Job
 from crawler_factory.runtime.local.background import ProcessLauncher
 from crawler_factory.runtime.local.ports import TENANT, local_ports
+from crawler_factory.search import Citation, hybrid_search, search
 from crawler_factory.services import (
     CURSOR,
     START,
@@ -26,6 +27,7 @@ from crawler_factory.services import (
     Summary,
     UrlRows,
     blueprints,
+    latest_check,
     latest_summary,
     manifest_of,
     must_be_open_to_ai,
@@ -61,10 +63,12 @@ class Quotation(Model):
     title: str
     category: str
     quotation: str
+    citation: Citation | None = None
 
 
 class Tools:
     def __init__(self, settings: Settings) -> None:
+        self._model = settings.embedding_model
         self._ports, self._cache, self._launcher = local_ports(settings), settings.cache, ProcessLauncher()
 
     def map_site(self, url: str, wait: Wait = 45) -> Status:
@@ -110,11 +114,17 @@ class Tools:
             return blueprints.try_extractors(job, category, group, source)
 
     def search_records(
-        self, session: str, query: str, limit: Annotated[int, Field(ge=1, le=50)] = 10
+        self, session: str, query: str, limit: Annotated[int, Field(ge=1, le=50)] = 10, hybrid: bool = False
     ) -> list[Quotation]:
-        """Search the records of the session's latest `crawler-factory crawl`."""
+        """Search the records of the session's latest `crawler-factory crawl`. `hybrid` searches by meaning
+        too.
+        """
         with open_to_ai(self._job(session)) as job:
-            hits = search(job, query, self._cache, limit)
+            hits = (
+                hybrid_search(job, query, self._cache, self._model, limit)
+                if hybrid
+                else search(job, query, self._cache, limit)
+            )
         return [
             Quotation(
                 url=hit.url,
@@ -122,9 +132,17 @@ class Tools:
                 title=hit.title,
                 category=hit.category,
                 quotation=hit.snippet,
+                citation=hit.citation,
             )
             for hit in hits
         ]
+
+    def read_check(self, session: str) -> CheckReport:
+        """The faults that were found in the session's records, each with its fix, and the test of its
+        search.
+        """
+        with open_to_ai(self._job(session)) as job:
+            return latest_check(job)
 
     def read_report(self, session: str) -> Manifest:
         """The evidence: coverage, gaps, each section's quality, and what the site has or lacks."""
@@ -150,6 +168,7 @@ def create_server(settings: Settings) -> MCPServer:
         tools.read_blueprint,
         tools.test_extractor,
         tools.search_records,
+        tools.read_check,
         tools.read_report,
     ]
     for tool in starting + reading:

@@ -50,6 +50,8 @@ class Job:
     def __init__(self, ports: Ports, tenant: str, session: str, *, rate: float | None = None) -> None:
         """`rate` stands in for the session's own, for this job only."""
         self.rate = rate
+        self.is_offline = False
+        """Whether an edit must make do with the pages that are saved."""
         try:
             ref = SessionRef(tenant=tenant, session=session)
         except ValidationError:
@@ -97,9 +99,13 @@ class Job:
                 break
         job = cls(ports, tenant, session.id)
         ports.table.add(TENANTS, {tenant: "{}"})
-        if headers and ports.secrets:
-            ports.secrets.put(job._secret_key, json.dumps(dict(headers)))
+        if headers:
+            job.keep_credentials(headers)
         return job
+
+    def keep_credentials(self, headers: Mapping[str, str]) -> None:
+        if self.ports.secrets:
+            self.ports.secrets.put(self._secret_key, json.dumps(dict(headers)))
 
     def update(self, only_at: str | None = None, /, **fields: Any) -> None:
         self.session = self.store.update(only_at, **fields)

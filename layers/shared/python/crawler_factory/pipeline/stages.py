@@ -4,7 +4,7 @@ To add one, write its steps in a module of their own, export them from that pack
 Every step saves its progress and is safe to run twice. None of them moves the session on.
 """
 
-from crawler_factory import crawl, discovery, review
+from crawler_factory import check, crawl, discovery, review
 from crawler_factory.core.session import DONE, Options
 from crawler_factory.pipeline.announcing import announce
 from crawler_factory.pipeline.stage import Batch, Queue, Single, Stage
@@ -78,6 +78,13 @@ STAGES = (
         "Learning extractors",
         "classify",
         lambda: Batch(discovery.plan_learning, discovery.learn_group, review.write_blueprint),
+        applies=_makes_a_blueprint,
+    ),
+    Stage(
+        "check",
+        "Checking the records",
+        "classify",
+        lambda: Single(check.check_samples),
         applies=_makes_a_blueprint,
     ),
     Stage(DONE, None, "classify", lambda: Single(announce)),

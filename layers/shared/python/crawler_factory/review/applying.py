@@ -1,5 +1,7 @@
 """Applies an edit, and stores the result as a new version of the blueprint."""
 
+from collections.abc import Callable
+
 from crawler_factory.blueprint import Blueprint, Decisions, Findings, latest_blueprint, save_blueprint, stale
 from crawler_factory.core.errors import ConflictError, UsageError
 from crawler_factory.core.wording import counted
@@ -12,8 +14,13 @@ from crawler_factory.review.parts import findings_and_decisions
 from crawler_factory.review.resolving import resolve
 from crawler_factory.review.trials import try_on_live_pages
 
+Then = Callable[[Blueprint], Blueprint]
+"""Further changes, which go into the same version."""
 
-def apply(job: Job, edit: Edit | Replace, made_on: int | None) -> tuple[Blueprint, str]:
+
+def apply(
+    job: Job, edit: Edit | Replace, made_on: int | None, then: Then | None = None
+) -> tuple[Blueprint, str]:
     """The new blueprint, and the change in words. `made_on` is the version that the person was looking at."""
     before = latest_blueprint(job.store)
     if job.store.session().stage != "done":
@@ -21,6 +28,7 @@ def apply(job: Job, edit: Edit | Replace, made_on: int | None) -> tuple[Blueprin
     if made_on not in (None, before.version):
         raise stale(made_on or 0)
     blueprint, change = edited(job, before, edit)
+    blueprint = then(blueprint) if then else blueprint
     save_blueprint(job.store, blueprint, change)
     is_approval = isinstance(edit, edits.Approve)
     job.audit("approved" if is_approval else "edited", f"Version {blueprint.version}: {change}")

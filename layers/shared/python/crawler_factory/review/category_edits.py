@@ -40,8 +40,11 @@ def label(decisions: Decisions, blueprint: Blueprint, edit: Select | Approve | R
             decided.selected = edit.selected
             return f"{'Selected' if edit.selected else 'Excluded'} {category.name}"
         case Approve():
-            decided.approved = True
-            return f"Approved {category.name} as {category.content_type}"
+            decided.approved = edit.approved
+            return (
+                f"{'Approved' if edit.approved else 'No longer approved'} "
+                f"{category.name} as {category.content_type}"
+            )
         case Rename():
             decided.name = _free_name(blueprint, edit.name, category)
             return f"Renamed {category.name} to {decided.name}"

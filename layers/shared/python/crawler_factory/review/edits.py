@@ -24,6 +24,7 @@ class Approve(Model):
 
     kind: Literal["approve"] = "approve"
     category: Name
+    approved: bool = True
 
 
 class Rename(Model):

@@ -1,6 +1,7 @@
 """Gives a group the extractor that was learnt for its category's content type."""
 
 from crawler_factory.blueprint import Blueprint, Findings, Group, Relearnt, Router
+from crawler_factory.core.errors import Advice, CrawlerFactoryError
 from crawler_factory.job import Job
 
 
@@ -32,6 +33,11 @@ def _own(blueprint: Blueprint, group: Group, samples: list[str]) -> list[str]:
 def _learn(job: Job, samples: list[str], content_type: str, before: Group | None) -> Relearnt:
     from crawler_factory.discovery import learn_and_try
 
+    if job.is_offline:
+        advice = "Run `crawler-factory review FOLDER export FOLDER` once, which learns it and saves it there."
+        raise CrawlerFactoryError(
+            f"An extractor for the type {content_type} must be learnt from the site.", Advice("", advice)
+        )
     pages = [page for url in samples if (page := job.pages.visit(url).page)]
     like = before.extractor if before and before.extractor.content_type == content_type else None
     extractor, trial, held_out = learn_and_try(pages, content_type, like)

@@ -9,7 +9,7 @@ from crawler_factory.review.edits import EVERY_CATEGORY, SetSettings, SetSynonym
 from crawler_factory.review.field_edits import categories_named
 
 IN_EVERY_RECORD = {
-    "page": {"url", "lang", "content", "part", "link_rank"},
+    "page": {"url", "lang", "content", "part", "link_rank", "headings", "title_length", "link_text"},
     "docsearch": {
         "url",
         "url_without_anchor",
@@ -20,6 +20,7 @@ IN_EVERY_RECORD = {
         "hierarchy",
         "weight",
         "link_rank",
+        "link_text",
     },
 }
 _ATTRIBUTE = r"[^\s(),][^(),]*"

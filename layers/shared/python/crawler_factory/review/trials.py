@@ -17,8 +17,9 @@ FEWEST_PAGES, MOST_PAGES = 3, 5
 
 def try_again(job: Job, group: Group) -> None:
     """On saved pages, where there are any."""
-    visits = [job.pages.visit(url) for url in _test_urls(group, [])]
-    _try_on(group, [each for each in visits if each.page])
+    visits = map(job.pages.saved if job.is_offline else job.pages.visit, _test_urls(group, []))
+    if (read := [each for each in visits if each and each.page]) or not job.is_offline:
+        _try_on(group, read)
 
 
 def try_on_live_pages(job: Job, blueprint: Blueprint, category: Category, typed_urls: list[str]) -> None:

@@ -6,19 +6,25 @@ from crawler_factory.core.exports import lazy_exports
 
 if TYPE_CHECKING:
     from .ai_access import must_be_open_to_ai, open_to_ai
+    from .checking import latest_check
     from .drift.comparing import compare
     from .drift.due import claim_next_due
     from .drift.fresh import finished_fresh, start_fresh
     from .drift.record import Comparison, Report, last_comparison
     from .exporting import export_part, export_to_folder
+    from .folders.sessions import REPLACED, files_of, open_folder, write_back
     from .operations import (
         CRAWLING,
         BuildRequest,
+        CheckRequest,
         CompareRequest,
         CrawlRequest,
         Launcher,
         Operation,
         PlanName,
+        PushRequest,
+        Request,
+        RivalRequest,
         ScheduleName,
         carry_out,
         launch,
@@ -39,9 +45,11 @@ __all__ = [
     "BULKY",
     "CRAWLING",
     "CURSOR",
+    "REPLACED",
     "START",
     "BuildRequest",
     "CategorySummary",
+    "CheckRequest",
     "Checklists",
     "CompareRequest",
     "Comparison",
@@ -51,7 +59,10 @@ __all__ = [
     "Manifest",
     "Operation",
     "PlanName",
+    "PushRequest",
     "Report",
+    "Request",
+    "RivalRequest",
     "ScheduleName",
     "Summary",
     "UrlPage",
@@ -61,14 +72,18 @@ __all__ = [
     "compare",
     "export_part",
     "export_to_folder",
+    "files_of",
     "finished_fresh",
     "last_comparison",
+    "latest_check",
     "latest_summary",
     "launch",
     "manifest_of",
     "must_be_open_to_ai",
+    "open_folder",
     "open_to_ai",
     "page_of",
     "start_fresh",
     "status_of",
+    "write_back",
 ]

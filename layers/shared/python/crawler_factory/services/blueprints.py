@@ -3,11 +3,22 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from crawler_factory.blueprint import Blueprint, latest_blueprint
+from crawler_factory.blueprint import Blueprint, blueprint_numbered, latest_blueprint
 from crawler_factory.extract import PageTrial, Trial
 from crawler_factory.job import Job
 from crawler_factory.pipeline import update_mirror
-from crawler_factory.review import Edit, Replace, Retest, SetExtractor, apply, as_files, edited, read_files
+from crawler_factory.review import (
+    Edit,
+    Replace,
+    Retest,
+    SetExtractor,
+    Then,
+    apply,
+    difference,
+    edited,
+    read_files,
+    restore,
+)
 from crawler_factory.services.summary import Summary, summary_of
 from crawler_factory.storage import Version, version_rows
 
@@ -22,10 +33,10 @@ class EditOutcome:
     """By category key, the pages that the edit had tested."""
 
 
-def edit(job: Job, change: Edit | Replace, made_on: int | None) -> EditOutcome:
+def edit(job: Job, change: Edit | Replace, made_on: int | None, then: Then | None = None) -> EditOutcome:
     """`made_on` is the version that the person was looking at."""
     earlier = {name: group.trial for name, (_, group) in latest_blueprint(job.store).owners().items()}
-    blueprint, words = apply(job, change, made_on)
+    blueprint, words = apply(job, change, made_on, then)
     update_mirror(job)
     asked_for = blueprint.category(change.category) if isinstance(change, Retest) else None
     tests: dict[str, list[PageTrial]] = {}
@@ -53,14 +64,25 @@ def try_extractors(job: Job, category: str, group: str | None, source: str | Non
     return [tested.category(category).group(group).trial]
 
 
-def export_files(job: Job) -> dict[str, str]:
-    """Their text, by relative path."""
-    return as_files(latest_blueprint(job.store))
+def go_back(job: Job, number: int, made_on: int | None) -> EditOutcome:
+    blueprint, words = restore(job, number, made_on)
+    update_mirror(job)
+    return EditOutcome(blueprint, summary_of(blueprint, job.session), words, {})
 
 
-def import_files(job: Job, folder: Path, made_on: int | None) -> tuple[EditOutcome, dict[str, str]]:
-    """Also gives the files anew if they are this session's, so that they can name their new version."""
+def changes_in(job: Job, number: int, since: int | None = None) -> list[str]:
+    """By default, since the version before."""
+    new, old = (blueprint_numbered(job.store, each) for each in (number, since or max(1, number - 1)))
+    return difference(old, new)
+
+
+def import_files(job: Job, folder: Path, made_on: int | None) -> tuple[EditOutcome, bool]:
+    """Also says whether the files are this session's, and so should be written anew to name their version."""
+    from crawler_factory.services.folders.sessions import with_edits_in
+
     imported = read_files(folder)
     is_own = imported.session == job.session.id
-    outcome = edit(job, Replace(blueprint=imported), made_on or (imported.version if is_own else None))
-    return outcome, as_files(outcome.blueprint) if is_own else {}
+    made_on = made_on or (imported.version if is_own else None)
+    return edit(
+        job, Replace(blueprint=imported), made_on, lambda blueprint: with_edits_in(job, blueprint, folder)
+    ), is_own

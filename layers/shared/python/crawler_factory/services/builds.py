@@ -2,35 +2,63 @@
 
 from crawler_factory.algolia import (
     Account,
+    BuildOptions,
     BuildPlan,
     BuildResult,
+    BuildSettings,
+    Pusher,
     RunControl,
     account_of,
     build,
+    build_settings_for,
     last_build,
+    last_push,
     plan_build,
+    preview,
+    save_build_settings,
+    search_page,
 )
 from crawler_factory.blueprint import latest_blueprint, stale
-from crawler_factory.core.errors import ConflictError, NotFoundError
+from crawler_factory.core.errors import Advice, ConflictError, NotFoundError
 from crawler_factory.job import Job, Ports
 from crawler_factory.services.operations import BuildRequest, Launcher, Operation, PlanName, launch
 
 
-def plan(job: Job, *, plan: str | None, schedule: str | None, overwrite: bool) -> BuildPlan:
+def plan(job: Job, options: BuildOptions) -> BuildPlan:
     """What a person is shown before their yes. It writes nothing."""
-    return plan_build(job, _account(job), plan=plan, schedule=schedule, overwrite=overwrite)
+    return plan_build(job, _account(job), options)
 
 
-def build_now(
-    job: Job, blueprint_version: int, *, plan: str | None, schedule: str | None, overwrite: bool
-) -> BuildResult:
-    return build(
+def build_now(job: Job, blueprint_version: int, options: BuildOptions) -> BuildResult:
+    return build(job, _account(job), options, blueprint_version)
+
+
+def choose_terms(job: Job, options: BuildOptions) -> BuildSettings:
+    """For later previews, exports and builds. It needs no account."""
+    save_build_settings(job, settings := build_settings_for(job, options))
+    return settings
+
+
+def search_account(job: Job) -> Account:
+    return account_of(job.ports, job.store.ref.tenant, for_crawlers=False)
+
+
+def search_box(job: Job) -> dict[str, str | bytes]:
+    """The files of a search page, for the indices that were last built or pushed."""
+    built, pushed = last_build(job), last_push(job)
+    if pushed and pushed.pushed_at and not (built and built.built_at > pushed.pushed_at):
+        return search_page(pushed.app_id, pushed.search_key, pushed.indices)
+    if not built:
+        raise NotFoundError("This session has no indices at Algolia yet.", Advice("Build or push first."))
+    return search_page(built.app_id, built.search_key, built.indices or preview(job).indices)
+
+
+def pusher(job: Job, plan: str | None, *, allow_loss: bool) -> Pusher:
+    return Pusher(
         job,
-        _account(job),
-        blueprint_version=blueprint_version,
-        plan=plan,
-        schedule=schedule,
-        overwrite=overwrite,
+        search_account(job),
+        plan=build_settings_for(job, BuildOptions(plan=plan)).plan,
+        allow_loss=allow_loss,
     )
 
 
@@ -53,7 +81,7 @@ def patch_now(job: Job, version: int, plan: str | None) -> BuildResult | None:
     """Brings the crawlers up to a repair or a rollback. None if there are none."""
     if not _has_crawlers(job):
         return None
-    return build_now(job, version, plan=plan, schedule=None, overwrite=False)
+    return build_now(job, version, BuildOptions(plan=plan))
 
 
 def launch_patch(job: Job, launcher: Launcher, version: int, plan: PlanName | None) -> Operation | None:

@@ -1,6 +1,7 @@
-"""Long work on a finished session, which is asked for now and done elsewhere: a build or a crawl."""
+"""Long work on a finished session, which is asked for now and done elsewhere, such as a build or a crawl."""
 
 import secrets
+from pathlib import Path
 from typing import Annotated, Literal, Protocol
 
 from pydantic import Field
@@ -15,7 +16,7 @@ from crawler_factory.job import Job
 from crawler_factory.storage import Documents, acting_as, signed_in
 
 CRAWLING = "crawling"
-PlanName = Literal["build", "grow", "premium"]
+PlanName = Literal["free", "build", "grow", "premium"]
 ScheduleName = Literal["daily", "weekly", "monthly", "none"]
 
 
@@ -45,8 +46,34 @@ class BuildRequest(Model):
     plan: PlanName | None = None
     """The last build's if left out, as is the schedule."""
     schedule: ScheduleName | None = None
+    one_crawler: bool | None = None
     overwrite: bool = False
     """Discards edits that were made at Algolia to our own crawlers."""
+    adopt: list[Annotated[str, Field(max_length=64)]] = Field([], max_length=100)
+
+
+class PushRequest(Model):
+    kind: Literal["push"] = "push"
+    crawl: int
+    """The one that the person was shown, and said yes to."""
+    plan: PlanName | None = None
+    allow_loss: bool = False
+
+
+class CheckRequest(Model):
+    kind: Literal["check"] = "check"
+    fix: bool = False
+    """Mends extractors first. Their records change at the next crawl."""
+    live: bool = False
+    """Whether the test's queries go to Algolia."""
+
+
+class RivalRequest(Model):
+    kind: Literal["rival"] = "rival"
+    config: Annotated[str, Field(max_length=200_000)] | None = None
+    """A `new Crawler({...})`, or a DocSearch config."""
+    crawler: Annotated[str, Field(max_length=64)] | None = None
+    """Or the name of one in the account."""
 
 
 class CrawlRequest(Model):
@@ -63,7 +90,7 @@ class CompareRequest(Model):
     """A finished re-discovery of this session."""
 
 
-Request = BuildRequest | CrawlRequest | CompareRequest
+Request = BuildRequest | CrawlRequest | CompareRequest | PushRequest | CheckRequest | RivalRequest
 
 
 class Operation(Model):
@@ -146,14 +173,14 @@ def _follow_crawl(job: Job, operation: Operation) -> None:
         finish(job, operation.id, state.error)
 
 
-def carry_out(job: Job, name: str) -> None:
-    """Safe to run again after a crash: both kinds go on from where they were."""
+def carry_out(job: Job, name: str, cache: Path) -> None:
+    """Safe to run again after a crash: each kind goes on from where it was, or starts afresh."""
     operation = operation_named(job, name)
     if operation.state != "running":
         return None
     try:
         with acting_as(operation.asked_by):
-            _do(job, operation.request)
+            _do(job, operation.request, cache)
     except CrawlerFactoryError as error:
         return finish(job, name, error.explanation)
     finish(job, name)
@@ -168,7 +195,7 @@ def finish(job: Job, name: str, why: Explanation | None = None) -> None:
     )
 
 
-def _do(job: Job, request: Request) -> None:
+def _do(job: Job, request: Request, cache: Path) -> None:
     # Imported here, so that asking for work does not load what it takes to do it.
     if isinstance(request, CompareRequest):
         from crawler_factory.services.drift.comparing import compare
@@ -177,6 +204,26 @@ def _do(job: Job, request: Request) -> None:
         with finished_fresh(job, request.fresh_session) as fresh:
             compare(job, fresh)
     elif isinstance(request, BuildRequest):
+        from crawler_factory.algolia import BuildOptions
         from crawler_factory.services.builds import build_now
 
-        build_now(job, **request.model_dump(exclude={"kind"}))
+        options = BuildOptions(**request.model_dump(exclude={"kind", "blueprint_version"}))
+        build_now(job, request.blueprint_version, options)
+    elif isinstance(request, PushRequest):
+        from crawler_factory.services.builds import pusher
+
+        pusher(job, request.plan, allow_loss=request.allow_loss).push(request.crawl)
+    elif isinstance(request, CheckRequest):
+        from crawler_factory.services.checking import check_crawl, mend
+
+        check_crawl(job, cache, live=request.live, mends=mend(job) if request.fix else [])
+    elif isinstance(request, RivalRequest):
+        from crawler_factory.algolia import account_of
+        from crawler_factory.importing import read_crawler, read_live_crawler
+        from crawler_factory.services.imports import compare_with
+
+        if request.crawler:
+            rival = read_live_crawler(account_of(job.ports, job.store.ref.tenant), request.crawler)
+        else:
+            rival = read_crawler(request.config or "", "That config")
+        compare_with(job, rival, cache)

@@ -69,7 +69,7 @@ def prune(job: Job, deadline: Deadline = NEVER, cache: Path | None = None) -> No
 
 def _bulky_blobs(job: Job) -> Iterator[str]:
     runs = (Run(number=number) for number in range(1, crawl_state(job.store).number + 1))
-    folders = [*BULKY, LISTINGS, *(folder for run in runs for folder in run.folders)]
+    folders = [*BULKY, LISTINGS, "checks", *(folder for run in runs for folder in run.folders)]
     for number in range(1, job.session.round + 1):
         folders += [f"round-{number}/{folder}" for folder in BULKY_IN_A_ROUND]
     for number in range(1, job.session.round + 1):

@@ -50,7 +50,7 @@ def latest_version(store: SessionStore) -> Version | None:
 def caught_up_session(store: SessionStore) -> Session:
     """The session repeats some facts of its latest version, and lags if a writer died between the two."""
     session = store.session()
-    if not session.blueprint_version and session.stage != "learn":
+    if not session.blueprint_version and session.stage != "learn" and not session.from_folder:
         return session
     while following := version_numbered(store, session.blueprint_version + 1):
         session = _note_in_session(store, following)

@@ -95,14 +95,20 @@ def _categories(groups: list[Group], drafts: Drafts, area: Area) -> list[Categor
 
 
 def _sitemaps(job: Job) -> dict[str, list[str]]:
-    """Each family's own files, unless they are numbered: then next month there will be one more."""
+    """Each family's files, but no feed. Those with a number or a query give way to their index."""
     shards = list(job.store.shards.all("sitemap-"))
+    feeds = {shard.urls[0] for shard in shards if any(gap.case == "feed" for gap in shard.gaps)}
     tops = sorted(shard.urls[0] for shard in shards if shard.depth == 1 and shard.has_entries)
     sitemaps = {}
     for family, same in families_of(shards).items():
         files = sorted(shard.urls[0] for shard in same)
-        may_grow = any(shard.depth > 1 and (shard.url_count >= 500 or len(same) > 1) for shard in same)
-        sitemaps[family] = (tops if may_grow and tops else files)[:MAX_SITEMAPS]
+        may_grow = any(
+            shard.depth > 1 and (shard.url_count >= 500 or len(same) > 1 or "?" in shard.urls[0])
+            for shard in same
+        )
+        sitemaps[family] = [url for url in (tops if may_grow and tops else files) if url not in feeds][
+            :MAX_SITEMAPS
+        ]
     return sitemaps
 
 

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 
-from crawler_factory.blueprint import Group
+from crawler_factory.blueprint import Group, Router
 from crawler_factory.content import DOCUMENT, Page, bounded
 from crawler_factory.core.deadline import Deadline
 from crawler_factory.discovery.grouping.drafting import Drafts
 from crawler_factory.discovery.grouping.groups import LEARNT_FROM, TRIED_ON
 from crawler_factory.extract import Extractor, Trial, learn_extractor, try_extractor
+from crawler_factory.fetching import Visit, WebPage, is_indexable
 from crawler_factory.job import Job
+from crawler_factory.urls import spellings_of
+
+CANONICALS_TRIED = 2
 
 
 def plan_learning(job: Job) -> int:
@@ -27,6 +31,8 @@ def learn_group(job: Job, index: int, _deadline: Deadline) -> bool:
     extractor, trial, held_out = learn_and_try(
         pages, draft.verdict.content_type, languages=languages, link_texts=drafts.link_texts
     )
+    if draft.misleading_canonicals and _has_sound_canonicals(job, Router(drafts.routes), draft.id, visits):
+        draft.misleading_canonicals = False
     group = Group(
         **dict(draft),
         extractor=extractor,
@@ -37,6 +43,26 @@ def learn_group(job: Job, index: int, _deadline: Deadline) -> bool:
     )
     job.store.save(name, group)
     return True
+
+
+def _has_sound_canonicals(job: Job, router: Router, group: str, visits: list[Visit]) -> bool:
+    """Algolia follows a canonical. That is right if each leads to a page of its own, in the same group."""
+    pages = [html for seen in visits if (html := seen.html) and html.canonical not in (None, html.url)]
+    named = [
+        html.canonical if html.canonical in spellings_of(html.url) else html.original(job.scope)
+        for html in pages
+    ]
+    originals = {url for url in named if url and router.group_among(url, [group])}
+    if not originals or len(originals) < len(named):
+        return False
+    tried = (job.pages.visit(url).html for url in sorted(originals)[:CANONICALS_TRIED])
+    return all(
+        isinstance(html, WebPage)
+        and is_indexable(html)
+        and html.url in originals
+        and html.canonical in (None, html.url)
+        for html in tried
+    )
 
 
 def learn_and_try(

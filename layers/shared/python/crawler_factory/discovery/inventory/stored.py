@@ -1,7 +1,7 @@
 """The inventory as it is stored: a text file for each partition and family, with a URL a line."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -116,6 +116,21 @@ class Inventory(Model):
                 self._store.save(f"{self._folder}/found-by/{partition}", FoundBy(urls=sources))
                 self.url_count += len(wanted)
         self._store.save(f"{self._folder}/inventory", self)
+
+    def store_in(self, job: Job, by_family: Mapping[str, Iterable[str]]) -> None:
+        """As the inventory of a session that has made no walk of its own."""
+        lists: dict[tuple[int, str], list[str]] = defaultdict(list)
+        for family, urls in by_family.items():
+            for url in urls:
+                lists[partition_of(bucket_of(url), self.partitions), family].append(url)
+        self.files = [
+            File(*key, f"{job.results}/kept-{number}.txt") for number, key in enumerate(sorted(lists))
+        ]
+        for file in self.files:
+            job.store.write(file.name, "\n".join([*lists[file.partition, file.family], ""]).encode())
+        for partition in range(self.partitions):
+            job.store.save(f"{job.results}/found-by/{partition}", FoundBy())
+        job.store.save(f"{job.results}/inventory", self)
 
     def texts(self, families: Container[str] | None = None) -> Iterator[tuple[str, bytes]]:
         for file in self.files:

@@ -18,7 +18,7 @@ GENERAL = "sitemap.xml"
 MOST_FAMILIES = 30
 
 
-def _name(url: str) -> str:
+def family_of(url: str) -> str:
     file = url.partition("?")[0].rstrip("/").rpartition("/")[2].lower()
     words = re.split(r"[-.]|(?<=sitemap)_|_(?=sitemap|\d)", re.sub(r"\b[0-9a-f]{8,}\b", "", file))
     bare = (word.strip("0123456789_") for word in words)
@@ -31,7 +31,7 @@ def _name(url: str) -> str:
 def families_of(shards: list[Shard]) -> dict[str, list[Shard]]:
     """The smallest first, since a URL listed twice is best described by the more particular sitemap."""
     names = {
-        shard.id: _name(shard.urls[0]) for shard in shards if shard.kind == "sitemap" and shard.url_count
+        shard.id: family_of(shard.urls[0]) for shard in shards if shard.kind == "sitemap" and shard.url_count
     }
     sizes: Counter[str] = Counter()
     for shard in shards:

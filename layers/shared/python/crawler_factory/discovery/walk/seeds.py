@@ -15,7 +15,7 @@ from crawler_factory.job import Job
 from crawler_factory.urls import normalise
 
 MAX_BYTES = 50 * MB
-BLOB = "seeds.txt"
+SEEDS = "seeds.txt"
 _ADDRESS = re.compile(
     r"https?://\S.*|/.*|(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+)?/.*|www\.\S+", re.IGNORECASE
 )
@@ -89,16 +89,16 @@ def _delimiter(text: str, name: str) -> str:
 
 
 def save_seeds(job: Job, seeds: list[str]) -> None:
-    job.store.write(BLOB, "\n".join(seeds).encode())
+    job.store.write(SEEDS, "\n".join(seeds).encode())
 
 
 def has_seeds(job: Job) -> bool:
-    return job.store.read(BLOB, 0, 1) is not None
+    return job.store.read(SEEDS, 0, 1) is not None
 
 
 def seeds_of(job: Job) -> Filtered:
     """Those that are in scope and allowed. They are taken on trust, as a sitemap's entries are."""
-    if not (data := job.store.read(BLOB)):
+    if not (data := job.store.read(SEEDS)):
         return Filtered()
     origin = job.session.scope[0].origin
     scheme = origin.partition(":")[0]
@@ -114,5 +114,5 @@ def seeds_of(job: Job) -> Filtered:
 
 
 def copy_seeds(source: Job, target: Job) -> None:
-    if listed := source.store.read(BLOB):
-        target.store.write(BLOB, listed)
+    if listed := source.store.read(SEEDS):
+        target.store.write(SEEDS, listed)

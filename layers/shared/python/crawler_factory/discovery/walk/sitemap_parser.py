@@ -75,6 +75,7 @@ class SitemapReader:
         else:
             raise FetchError("not_a_sitemap", "it is not a sitemap")
         self.is_text = isinstance(self._format, _Lines)
+        self.is_feed = isinstance(self._format, _Xml) and self._format.is_feed
         self.bytes_read = 0
         self._own_entities = set(_OWN_ENTITY.findall(before))
         self.has_preamble = bool(re.sub(r"<[?!][^>]*>", "", before).strip()) and "<!" not in before
@@ -149,11 +150,11 @@ class _Xml:
         if self._lower_tags:
             prefix, root = prefix.lower(), root.lower()
         self._root = root
-        self._is_feed = root not in ("urlset", "sitemapindex")
+        self.is_feed = root not in ("urlset", "sitemapindex")
         self._root_end = f"</{prefix}{root}"
         # The root's prefix or none. Any other is an extension's, such as image:loc.
         own = f"(?:{re.escape(prefix)})?" if prefix else ""
-        records = ("item", "entry") if self._is_feed else ("url", "sitemap")
+        records = ("item", "entry") if self.is_feed else ("url", "sitemap")
         self._record_ends = [f"</{each}{record}>" for record in records for each in {prefix, ""}]
         self._sitemap_start = f"<{prefix}sitemap"
         self._loc = re.compile(rf"<{own}loc(?:\s[^<>]*+)?+>([^<]++)</{own}loc[\s>]")
@@ -174,7 +175,7 @@ class _Xml:
         if last:
             self.closed = self.closed or self._root_end in text
         whole, rest = text[:end], text[end:] + unfinished
-        if self._is_feed:
+        if self.is_feed:
             links = (_FEED_LINK.search(record) for record in _FEED_RECORD.split(whole)[1:])
             return Entries([link[1] or link[2] for link in links if link], []), rest
         sitemaps: list[str] = []

@@ -75,6 +75,8 @@ class SitemapWalk:
             self._store_parts(reader, response.url)
             if reader.is_text:
                 self._remark("plain_text")
+            if reader.is_feed and self._shard.parts:
+                self._remark("feed")
             if reader.bytes_read > PROTOCOL_BYTES:
                 self._remark("too_large")
 

@@ -1,14 +1,25 @@
 // Records within Algolia's limits. See ../rendering.py for how these functions reach an extractor.
+/* global siteNames */
 
 // One record, or several in order if the text is long.
 function pageRecords(fields, text) {
-  const page = Object.assign({ url: url.href }, filled(fields));
+  const page = Object.assign({ url: url.href }, filled(Object.assign({ headings: headingsIn(text, fields.title) }, fields)));
+  page.title_length = (page.title || "").length;
   // Quotes in replies, and copies for small screens, say a long paragraph twice.
   const seen = new Set();
   const isNew = (line) => line.length < 40 || (!seen.has(line) && seen.add(line));
   const content = text.map((it) => it.text).filter(isNew).join("\n") || page.description;
   if (!content) return page.title ? [Object.assign(page, { part: 0 })] : [];
   return pieces(content, page).map((piece, part) => Object.assign({}, page, { content: piece, part }));
+}
+
+// The page's main heading if it is not its title, and the first of those in its text.
+function headingsIn(text, title) {
+  const main = $("h1").toArray().filter((node) => !ancestor(node, (it) => it.name === "nav")).map((node) => textOf(node));
+  const inText = text.filter((it) => /^h[1-3]$/.test(it.node.name)).map((it) => it.text);
+  const isOwn = (it) => it && it !== title && it.length < 150 && !(siteNames || []).includes(it);
+  const found = [...new Set((main.length === 1 ? main : []).concat(inText))].filter(isOwn);
+  return found.length ? found.slice(0, 12) : undefined;
 }
 
 // DocSearch records: one for each heading, and one for the text under it.

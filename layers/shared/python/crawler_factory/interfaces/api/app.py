@@ -14,6 +14,7 @@ from crawler_factory.interfaces.api import (
     crawlers,
     drift,
     exports,
+    records,
     reports,
     sessions,
     webhook,
@@ -33,7 +34,7 @@ def create_app(
     """It takes both ASGI requests and API Gateway's events."""
     app = HttpResolverLocal(enable_validation=True)
     api = Api(app, ports, launcher, tenant_of, cache_folder)
-    for routes in (audit, sessions, blueprints, crawlers, drift, exports, helps, reports, webhook):
+    for routes in (audit, sessions, blueprints, crawlers, drift, exports, helps, records, reports, webhook):
         routes.add_routes(api)
     add_error_handlers(app)
 

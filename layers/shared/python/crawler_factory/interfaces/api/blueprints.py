@@ -5,20 +5,27 @@ from typing import Annotated
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.openapi.params import Query
 
-from crawler_factory.algolia import BuildPlan, BuildResult, Standing, editor_source, preview, standing_of
-from crawler_factory.crawl import search
+from crawler_factory.algolia import (
+    BuildOptions,
+    BuildPlan,
+    BuildResult,
+    BuildSettings,
+    Standing,
+    editor_source,
+    preview,
+    standing_of,
+)
 from crawler_factory.interfaces.api.context import Api
 from crawler_factory.interfaces.api.errors import answers
 from crawler_factory.interfaces.api.sessions import IdempotencyKey, Limit
 from crawler_factory.interfaces.api.views import (
-    BuildOptions,
+    BuildChoices,
     BuildPreview,
     CrawlerPreview,
     Edited,
     EditRequest,
     Gaps,
     History,
-    Hits,
 )
 from crawler_factory.services import (
     CURSOR,
@@ -76,10 +83,6 @@ def _add_results(api: Api) -> None:
     def history(session: str) -> History:
         return History(versions=blueprints.history(api.job(session)))
 
-    @app.get(f"{ONE}/search", summary="Search the latest trial crawl", responses=answers(Hits))
-    def search_records(session: str, q: Annotated[str, Query(max_length=500)]) -> Hits:
-        return Hits(hits=search(api.job(session), q, api.cache))
-
 
 def _add_building(api: Api) -> None:
     app = api.app
@@ -93,21 +96,33 @@ def _add_building(api: Api) -> None:
         session: str,
         plan: Annotated[PlanName | None, Query()] = None,
         schedule: Annotated[ScheduleName | None, Query()] = None,
+        one_crawler: Annotated[bool | None, Query()] = None,
     ) -> BuildPreview:
         with api.job(session) as job:
-            seen = preview(job, plan=plan, schedule=schedule)
+            seen = preview(job, BuildOptions(plan=plan, schedule=schedule, one_crawler=one_crawler))
         crawlers = [
             CrawlerPreview(**dict(each), editor_source=editor_source(each.config.as_json()))
             for each in seen.crawlers
         ]
-        return BuildPreview(**dict(seen) | {"crawlers": crawlers})
+        return BuildPreview(
+            blueprint_version=seen.blueprint_version,
+            crawlers=crawlers,
+            findings=seen.findings,
+            forecast=seen.forecast,
+            settings=seen.settings,
+            forecast_in_words=seen.forecast.in_words(),
+        )
+
+    @app.put(f"{ONE}/build-settings", summary="Keep a plan and a schedule", responses=answers(BuildSettings))
+    def choose_terms(session: str, body: BuildChoices) -> BuildSettings:
+        return builds.choose_terms(api.job(session), BuildOptions(**dict(body)))
 
     @app.post(
         f"{ONE}/build-plan", summary="What a build would do to the account", responses=answers(BuildPlan)
     )
-    def build_plan(session: str, body: BuildOptions) -> BuildPlan:
+    def build_plan(session: str, body: BuildChoices) -> BuildPlan:
         with api.job(session) as job:
-            return builds.plan(job, **body.model_dump())
+            return builds.plan(job, BuildOptions(**dict(body)))
 
     @app.post(
         f"{ONE}/builds", summary="Create the crawlers: a person's yes", responses=answers(Operation, 202)

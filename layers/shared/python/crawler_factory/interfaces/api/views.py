@@ -5,7 +5,16 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from crawler_factory.algolia import Action, Crawler, CrawlLog, Finding, Forecast, Outcome, UrlCount
+from crawler_factory.algolia import (
+    Action,
+    BuildSettings,
+    Crawler,
+    CrawlLog,
+    Finding,
+    Forecast,
+    Outcome,
+    UrlCount,
+)
 from crawler_factory.core.errors import Explanation
 from crawler_factory.core.gap import Gap
 from crawler_factory.core.model import Model
@@ -16,7 +25,6 @@ from crawler_factory.core.session import (
     Status,
     TransportName,
 )
-from crawler_factory.crawl import Hit
 from crawler_factory.review import Edit
 from crawler_factory.services import PlanName, ScheduleName, Summary
 from crawler_factory.storage import Version
@@ -104,19 +112,28 @@ class BuildPreview(Model):
     crawlers: list[CrawlerPreview]
     findings: list[Finding]
     forecast: Forecast
+    settings: BuildSettings
+    forecast_in_words: list[str]
 
 
-class BuildOptions(Model):
+class BuildChoices(Model):
     plan: PlanName | None = None
     schedule: ScheduleName | None = None
+    one_crawler: bool | None = None
     overwrite: bool = False
+    adopt: Annotated[list[Text], Field(max_length=100)] = []
+
+
+class PushChoices(Model):
+    plan: PlanName | None = None
+    allow_loss: bool = False
 
 
 class Keys(Model):
     app_id: Text
     api_key: Text
-    crawler_user_id: Text
-    crawler_api_key: Text
+    crawler_user_id: Text = ""
+    crawler_api_key: Text = ""
 
 
 class AccountView(Model):
@@ -156,10 +173,6 @@ class Gaps(Model):
 
 class History(Model):
     versions: list[Version]
-
-
-class Hits(Model):
-    hits: list[Hit]
 
 
 class Outcomes(Model):

@@ -6,7 +6,8 @@ from pathlib import Path
 import typer
 
 from crawler_factory.algolia import (
-    APP_ID_PLACEHOLDER,
+    BuildOptions,
+    BuildPlan,
     BuildRefusedError,
     BuildResult,
     Extracted,
@@ -17,44 +18,57 @@ from crawler_factory.algolia import (
 from crawler_factory.core.errors import CrawlerFactoryError
 from crawler_factory.core.wording import counted
 from crawler_factory.interfaces.cli.files import write_files
-from crawler_factory.interfaces.cli.opening import open_job
 from crawler_factory.interfaces.cli.text import print_json, printable, say
+from crawler_factory.job import Job
 from crawler_factory.services import builds
 
+_HINTS = {
+    "unchecked": " `crawler-factory check` does that.",
+    "one_crawler": " That is --one-crawler.",
+    "loss": " That is --allow-loss.",
+}
 
-def write_configs(session: str, *, as_json: bool, out: Path, plan: str | None, schedule: str | None) -> None:
-    job = open_job(session)
-    seen = preview(job, plan=plan, schedule=schedule)
-    say(*seen.forecast.in_words(), *map(_in_words, seen.findings))
+
+def write_configs(job: Job, options: BuildOptions, out: Path | None, *, as_json: bool) -> None:
+    """With no folder `out`, it only says what they come to."""
+    seen = preview(job, options)
+    say(*seen.forecast.in_words(), *map(in_words, seen.findings))
     if as_json:
         return print_json([crawler.model_dump(include={"name", "config"}) for crawler in seen.crawlers])
-    files = {f"{crawler.name}.js": editor_source(crawler.config.as_json()) for crawler in seen.crawlers}
-    write_files(job, out, files, in_place_of="*.js")
-    say(f"Paste each file into a new crawler's editor at Algolia, and fill in {APP_ID_PLACEHOLDER}.")
-
-
-def create_crawlers(
-    session: str, *, yes: bool, as_json: bool, plan: str | None, schedule: str | None, overwrite: bool
-) -> None:
-    with open_job(session) as job:
-        agreed = builds.plan(job, plan=plan, schedule=schedule, overwrite=overwrite)
-        if agreed.blockers:
-            raise BuildRefusedError(agreed.blockers)
+    if out:
+        files = {f"{crawler.name}.js": editor_source(crawler.config.as_json()) for crawler in seen.crawlers}
+        write_files(job, out, files, in_place_of=["*.js"])
         say(
-            *agreed.forecast, *map(_in_words, agreed.findings), f"In the Algolia application {agreed.app_id}:"
+            "Paste each file into a crawler's editor at Algolia, but "
+            "keep the appId and apiKey that are there."
         )
-        say(*(f"  {step.action} {step.name} {', '.join(step.changes)}".rstrip() for step in agreed.steps))
-        if not (yes or (sys.stdin.isatty() and typer.confirm("Build these?", err=True))):
-            raise CrawlerFactoryError("Nothing was built. Answer yes, or pass --yes.")
-        result = builds.build_now(
-            job, agreed.blueprint_version, plan=plan, schedule=schedule, overwrite=overwrite
-        )
+
+
+def create_crawlers(job: Job, options: BuildOptions, *, yes: bool, as_json: bool) -> None:
+    with job:
+        agreed = builds.plan(job, options)
+        must_be_agreed(agreed, yes=yes)
+        result = builds.build_now(job, agreed.blueprint_version, options)
     if as_json:
         return print_json(result.model_dump(mode="json"))
     print_tests(result)
-    say(*(_in_words(finding) for finding in result.findings if finding not in agreed.findings))
+    say(*(in_words(finding) for finding in result.findings if finding not in agreed.findings))
     print("\nPaste this where the search box should go:\n", result.snippet, sep="\n")
+    say(f"For a whole search page, with facets: crawler-factory search-box {job.session.id} --to FOLDER")
     say("No crawl has started. Start one with: crawler-factory crawlers crawl NAME")
+
+
+def must_be_agreed(plan: BuildPlan, *, yes: bool) -> None:
+    if plan.blockers:
+        raise BuildRefusedError(plan.blockers)
+    say(*plan.forecast, *map(in_words, plan.findings), f"In the Algolia application {plan.app_id}:")
+    for step in plan.steps:
+        say(
+            f"  {step.action} {step.name} {', '.join(step.changes)}".rstrip(),
+            *(f"    {line}" for line in step.diff),
+        )
+    if not (yes or (sys.stdin.isatty() and typer.confirm("Build these?", err=True))):
+        raise CrawlerFactoryError("Nothing was built. Answer yes, or pass --yes.")
 
 
 def print_tests(result: BuildResult) -> None:
@@ -73,7 +87,7 @@ def _gave(side: Extracted | None) -> str:
     return "not read" if side is None else side.problem or counted(side.record_count, "record")
 
 
-def _in_words(finding: Finding) -> str:
+def in_words(finding: Finding) -> str:
     about = f"{finding.category}: " if finding.category else ""
     where = f" ({finding.url})" if finding.url else ""
-    return f"{finding.level.capitalize()}: {about}{finding.message}{where}"
+    return f"{finding.level.capitalize()}: {about}{finding.message}{where}{_HINTS.get(finding.kind, '')}"

@@ -8,18 +8,19 @@ from typing import Annotated
 import typer
 
 from crawler_factory.interfaces.cli import (
+    algolia_commands,
     crawler_commands,
     drift_commands,
     governance_commands,
     practice_commands,
     review_commands,
+    search_commands,
 )
 from crawler_factory.interfaces.cli.options import (
     BasicAuth,
     Headers,
     Json,
     LinkMinutes,
-    Plan,
     Rate,
     Seeds,
     SessionId,
@@ -206,43 +207,8 @@ def export(
     export(session, format, to, since, as_json=json)
 
 
-@app.command()
-def search(
-    session: SessionId,
-    query: list[str],
-    json: Json = False,
-    limit: Annotated[int, typer.Option(metavar="N", min=1, help="The most hits to show.")] = 10,
-) -> None:
-    """Search the records of the latest `crawl`."""
-    from crawler_factory.interfaces.cli.searching import print_hits
-
-    print_hits(session, " ".join(query), as_json=json, limit=limit)
-
-
-@app.command()
-def build(
-    session: SessionId,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Only write the configs. Needs no account.")
-    ] = False,
-    yes: Yes = False,
-    json: Json = False,
-    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where --dry-run writes.")] = Path("crawlers"),
-    plan: Plan = None,
-    schedule: Annotated[
-        str | None,
-        typer.Option(help="daily, weekly, monthly or none.  [default: the last build's, or weekly]"),
-    ] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Discard edits made at Algolia.")] = False,
-) -> None:
-    """Create an Algolia crawler and index for each selected category."""
-    from crawler_factory.interfaces.cli.building import create_crawlers, write_configs
-
-    if dry_run:
-        write_configs(session, as_json=json, out=out, plan=plan, schedule=schedule)
-    else:
-        create_crawlers(session, yes=yes, as_json=json, plan=plan, schedule=schedule, overwrite=overwrite)
-
+for command in (*search_commands.COMMANDS, *algolia_commands.COMMANDS):
+    app.command(command.__name__.strip("_").replace("_", "-"))(command)
 
 app.command()(drift_commands.rediscover)
 

@@ -8,7 +8,7 @@ import typer
 from crawler_factory.core.errors import CrawlerFactoryError
 from crawler_factory.core.gap import Gap, fold_gaps
 from crawler_factory.core.wording import counted
-from crawler_factory.crawl import Crawled, CrawlState, Follower, begin_crawl, crawl_state
+from crawler_factory.crawl import Crawled, CrawlState, Follower, begin_crawl, crawl_state, latest_listing
 from crawler_factory.interfaces.cli.exits import Exit
 from crawler_factory.interfaces.cli.opening import open_job
 from crawler_factory.interfaces.cli.terminal import progress
@@ -21,7 +21,21 @@ from crawler_factory.runtime.local.runner import WAITING, Bar, run_track
 def crawl(
     session: str, *, as_json: bool, rate: float | None, limit: int | None, from_saved: bool | None
 ) -> None:
-    with open_job(session, rate) as job, CRAWL.lock(job).held(while_waiting=lambda: progress(WAITING)):
+    with open_job(session, rate) as job:
+        if _crawl(job, _Printer(job, as_json=as_json), limit, from_saved):
+            raise typer.Exit(Exit.INCOMPLETE)
+
+
+def crawl_if_needed(job: Job) -> bool:
+    """Unless the whole site has been crawled with today's blueprint. Returns whether pages were lost."""
+    listing = latest_listing(job.store)
+    if listing and not listing.limit and listing.blueprint_version == job.store.session().blueprint_version:
+        return False
+    return _crawl(job, _Printer(job, as_json=None), None, None)
+
+
+def _crawl(job: Job, printer: "_Printer", limit: int | None, from_saved: bool | None) -> bool:
+    with CRAWL.lock(job).held(while_waiting=lambda: progress(WAITING)):
         last, state = crawl_state(job.store), begin_crawl(job, limit, from_saved=from_saved)
         if state.number == last.number:
             say("Going on with the crawl that was cut short.")
@@ -30,7 +44,6 @@ def crawl(
                 "An extractor has changed, so the records are made from "
                 "the saved pages. --fresh asks the site."
             )
-        printer = _Printer(job, as_json=as_json)
         try:
             run_track(job, CRAWL, printer)
         except KeyboardInterrupt:
@@ -45,15 +58,17 @@ def crawl(
         say(*_change_lines(state), *gap_lines(gaps))
         if lost := sum(gap.count for gap in gaps if gap.incomplete):
             say(f"Lost {counted(lost, 'page')}. Any records from an earlier crawl stay searchable.")
-            raise typer.Exit(Exit.INCOMPLETE)
-        if printer.pages and not printer.records:
+        elif printer.pages and not printer.records and printer.prints:
             raise CrawlerFactoryError("No page gave a record.")
+        return bool(lost)
 
 
 class _Printer:
     """Prints the pages as their batches are saved."""
 
-    def __init__(self, job: Job, *, as_json: bool) -> None:
+    def __init__(self, job: Job, *, as_json: bool | None) -> None:
+        """With None, it only counts them."""
+        self.prints = as_json is not None
         self._store, self._follower, self._as_json = job.store, Follower(job.store), as_json
         self.pages = self.records = 0
         self.gaps: list[Gap] = []
@@ -78,7 +93,7 @@ class _Printer:
             gaps += [page.gap] if page.gap else []
             if self._as_json:
                 print_json_lines(page.records)
-            elif page.records:
+            elif page.records and self.prints:
                 print(_line(page))
         self.gaps = fold_gaps([*self.gaps, *gaps])
 

@@ -16,7 +16,7 @@ from crawler_factory.interfaces.cli.exits import Exit
 from crawler_factory.interfaces.cli.opening import open_job, open_ports
 from crawler_factory.interfaces.cli.results import print_blueprint
 from crawler_factory.interfaces.cli.terminal import Terminal
-from crawler_factory.interfaces.cli.text import gap_lines, say
+from crawler_factory.interfaces.cli.text import finding_lines, gap_lines, say
 from crawler_factory.job import Job
 from crawler_factory.runtime.local.ports import TENANT
 from crawler_factory.runtime.local.runner import Watcher, run
@@ -79,8 +79,17 @@ def carry_out(job: Job, *, yes: bool, as_json: bool, resume: bool = True) -> Exi
     if job.session.options.job == "map":
         _print_map(job, inventory)
     else:
+        _say_findings(job)
         print_blueprint(job, _next_steps(job, inventory), as_json=as_json)
     return Exit.INCOMPLETE if sessions.is_incomplete(job) else Exit.DONE
+
+
+def _say_findings(job: Job) -> None:
+    from crawler_factory.crawl import last_check
+
+    report = last_check(job.store)
+    for finding in report.serious if report else ():
+        say(*finding_lines(finding, job.session.id))
 
 
 def _next_steps(job: Job, inventory: Inventory) -> dict[str, str]:
@@ -93,6 +102,7 @@ def _next_steps(job: Job, inventory: Inventory) -> dict[str, str]:
     steps[f"crawl {name} --limit 20"] = "see the records"
     steps[f"review {name} --help"] = "change the categories"
     steps[f"build {name} --dry-run"] = "write each crawler's config; without --dry-run, create them"
+    steps[f"check {name}"] = "do this next: crawl the whole site, check its records and test its search"
     return steps
 
 

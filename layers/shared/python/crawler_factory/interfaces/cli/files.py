@@ -1,6 +1,6 @@
 """Writes files for the user, and replaces only what we wrote and nobody has changed since."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from crawler_factory.core.errors import CrawlerFactoryError
@@ -12,17 +12,19 @@ _WRITTEN = f"{TENANT}/written"
 """By the digest of a file's text, the session that first gave it."""
 
 
-def note_written(job: Job, files: Mapping[str, str]) -> None:
-    job.ports.table.add(_WRITTEN, {digest(text): job.session.id for text in files.values()})
+def note_written(job: Job, files: Mapping[str, str | bytes]) -> None:
+    job.ports.table.add(_WRITTEN, {_digest(text): job.session.id for text in files.values()})
 
 
-def write_files(job: Job, folder: Path, files: Mapping[str, str], *, in_place_of: str | None = None) -> None:
-    """All or none. The session's own files that match the glob `in_place_of`, and are not among them, go."""
+def write_files(
+    job: Job, folder: Path, files: Mapping[str, str | bytes], *, in_place_of: Iterable[str] = ()
+) -> None:
+    """All or none. The session's own files that match a glob `in_place_of`, and are not among them, go."""
     note_written(job, files)
     paths = {folder / name: text for name, text in files.items()}
 
     def writer_of(path: Path) -> str | None:
-        row = job.ports.table.get(_WRITTEN, digest(path.read_bytes().decode(errors="replace")))
+        row = job.ports.table.get(_WRITTEN, _digest(path.read_bytes()))
         return row.value if row else None
 
     try:
@@ -31,12 +33,16 @@ def write_files(job: Job, folder: Path, files: Mapping[str, str], *, in_place_of
                 raise CrawlerFactoryError(
                     f"{path} exists and differs from what we wrote. Move it, or write elsewhere."
                 )
-        for path in set(folder.glob(in_place_of) if in_place_of else ()) - set(paths):
+        for path in {path for glob in in_place_of for path in folder.glob(glob)} - set(paths):
             if writer_of(path) == job.session.id:
                 path.unlink()
         for path, text in paths.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(text.encode())
+            path.write_bytes(text.encode() if isinstance(text, str) else text)
             print(path)
     except OSError as error:
         raise CrawlerFactoryError(f"Cannot write to {folder}: {error.strerror}.") from None
+
+
+def _digest(text: str | bytes) -> str:
+    return digest(text if isinstance(text, str) else text.decode(errors="replace"))

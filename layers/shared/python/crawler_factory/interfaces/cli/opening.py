@@ -1,6 +1,9 @@
 """Opens this machine's state."""
 
-from crawler_factory.core.settings import Settings
+import os
+from pathlib import Path
+
+from crawler_factory.core.settings import PREFIX, Settings
 from crawler_factory.job import Job, Ports
 from crawler_factory.runtime.local.ports import TENANT, local_ports
 
@@ -9,5 +12,30 @@ def open_ports() -> Ports:
     return local_ports(Settings.from_environment())
 
 
-def open_job(session: str, rate: float | None = None) -> Job:
-    return Job(open_ports(), TENANT, session.strip().lower(), rate=rate)
+def is_folder(name: str) -> bool:
+    """Where a command takes a session, it takes an exported folder too."""
+    return Path(name, "site.toml").exists() or ("/" in name and Path(name).is_dir())
+
+
+def open_job(session: str, rate: float | None = None, *, offline: bool = False) -> Job:
+    if not (is_folder(session) or offline):
+        return Job(open_ports(), TENANT, session.strip().lower(), rate=rate)
+    from crawler_factory.fetching import parse_credentials
+    from crawler_factory.services import open_folder
+
+    headers = parse_credentials(
+        os.environ.get(f"{PREFIX}BASIC_AUTH"), os.environ.get(f"{PREFIX}HEADER", "").splitlines()
+    )
+    job = open_folder(open_ports(), TENANT, Path(session), offline=offline, headers=headers)
+    job.rate = rate
+    return job
+
+
+def save_to_folder(job: Job, session: str) -> None:
+    """After a change to a session that was named by its folder."""
+    if is_folder(session):
+        from crawler_factory.interfaces.cli.text import say
+        from crawler_factory.services import write_back
+
+        write_back(job, Path(session))
+        say(f"Saved in {session}.")

@@ -14,7 +14,9 @@ def _above_zero(value: float | None) -> float | None:
 
 
 Url = Annotated[str, typer.Argument(metavar="URL", help="A domain. With a path, only that sub-tree counts.")]
-SessionId = Annotated[str, typer.Argument(metavar="SESSION", help="As `sessions` lists it.")]
+SessionId = Annotated[
+    str, typer.Argument(metavar="SESSION", help="As `sessions` lists it, or an exported folder.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 Rate = Annotated[
@@ -43,5 +45,5 @@ Headers = Annotated[
 ]
 Plan = Annotated[
     str | None,
-    typer.Option(help="Your Algolia plan: build, grow or premium.  [default: the last build's, or build]"),
+    typer.Option(help="Your Algolia plan: free, grow or premium.  [default: the last build's, or free]"),
 ]

@@ -9,7 +9,7 @@ from crawler_factory.algolia import standing_of
 from crawler_factory.core.errors import CrawlerFactoryError
 from crawler_factory.interfaces.cli.discovering import run_here
 from crawler_factory.interfaces.cli.exits import Exit
-from crawler_factory.interfaces.cli.opening import open_job, open_ports
+from crawler_factory.interfaces.cli.opening import open_job, open_ports, save_to_folder
 from crawler_factory.interfaces.cli.results import algolia_as_json, say_how_algolia_stands
 from crawler_factory.interfaces.cli.standing import say_left_over
 from crawler_factory.interfaces.cli.text import gap_lines, print_json, print_json_lines, printable, say
@@ -33,9 +33,11 @@ def look_again(
             say_how_algolia_stands(job)
         if comparison.repaired and not as_json:
             if sys.stdin.isatty() and typer.confirm("Apply this repair?", err=True):
-                _patch(job, approving.approve(job, comparison.fresh_session), as_json=False, plan=plan)
+                _patch(
+                    job, session, approving.approve(job, comparison.fresh_session), as_json=False, plan=plan
+                )
             else:
-                say(f"Apply it with: crawler-factory rediscover {job.session.id} --approve")
+                say(f"Apply it with: crawler-factory rediscover {session} --approve")
     raise typer.Exit(Exit.DONE if comparison.complete else Exit.INCOMPLETE)
 
 
@@ -44,12 +46,12 @@ def approve(session: str, *, as_json: bool, rate: float | None, plan: str | None
         version = approving.approve(job)
         if comparison := last_comparison(job):
             say(*comparison.repair)
-        _patch(job, version, as_json=as_json, plan=plan)
+        _patch(job, session, version, as_json=as_json, plan=plan)
 
 
 def roll_back(session: str, *, as_json: bool, rate: float | None, plan: str | None) -> None:
     with open_job(session, rate) as job:
-        _patch(job, approving.roll_back(job), as_json=as_json, plan=plan)
+        _patch(job, session, approving.roll_back(job), as_json=as_json, plan=plan)
 
 
 def look_at_those_due(*, as_json: bool, rate: float | None) -> None:
@@ -95,10 +97,12 @@ def _show(comparison: Comparison) -> None:
     say(*gap_lines(comparison.gaps))
 
 
-def _patch(job: Job, version: int, *, as_json: bool, plan: str | None) -> None:
+def _patch(job: Job, session: str, version: int, *, as_json: bool, plan: str | None) -> None:
     say(f"The blueprint is now version {version}.")
+    save_to_folder(job, session)
     try:
-        built = builds.patch_now(job, version, plan)
+        # A folder's change is reviewed in git first, and `apply` then sends it.
+        built = None if job.session.from_folder else builds.patch_now(job, version, plan)
     except CrawlerFactoryError as error:
         error.add_note(
             "The crawlers were not patched, so Algolia is behind this blueprint. "

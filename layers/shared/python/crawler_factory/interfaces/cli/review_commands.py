@@ -224,6 +224,22 @@ def history(context: typer.Context) -> None:
 
 
 @app.command()
+def diff(
+    context: typer.Context,
+    version: int,
+    since: Annotated[int | None, typer.Option(metavar="VERSION", help="By default, the one before.")] = None,
+) -> None:
+    """Show what a version changed."""
+    context.obj.diff(version, since)
+
+
+@app.command()
+def go_back(context: typer.Context, version: int) -> None:
+    """Make a new version that is like an earlier one."""
+    context.obj.go_back(version)
+
+
+@app.command()
 def export(context: typer.Context, folder: Path) -> None:
     """Write the blueprint as files that are fit for git."""
     context.obj.export(folder)

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from crawler_factory.core.errors import UsageError
 from crawler_factory.core.wording import counted
 from crawler_factory.interfaces.cli.files import note_written, write_files
-from crawler_factory.interfaces.cli.opening import open_job
+from crawler_factory.interfaces.cli.opening import is_folder, open_job, save_to_folder
 from crawler_factory.interfaces.cli.results import print_blueprint
 from crawler_factory.interfaces.cli.text import print_json, printable, say
 from crawler_factory.job import Job
@@ -25,7 +25,7 @@ class Review:
 
     def show(self) -> None:
         job = open_job(self.session)
-        name = job.session.id
+        name = self.session if job.session.from_folder else job.session.id
         next_steps = {f"review {name} --help": "change it", f"build {name}": "create the crawlers"}
         print_blueprint(job, next_steps, as_json=self.as_json)
 
@@ -56,21 +56,33 @@ class Review:
         for each in history:
             print(f"{each.version:>4}  {each.at.astimezone():%Y-%m-%d %H:%M}  {printable(each.change)}")
 
+    def go_back(self, version: int) -> None:
+        with open_job(self.session) as job:
+            self._show_outcome(job, blueprints.go_back(job, version, self.made_on))
+
+    def diff(self, version: int, since: int | None) -> None:
+        print(*map(printable, blueprints.changes_in(open_job(self.session), version, since)), sep="\n")
+
     def export(self, folder: Path) -> None:
-        job = open_job(self.session)
-        write_files(job, folder, blueprints.export_files(job), in_place_of="extractors/*.js")
+        from crawler_factory.services import REPLACED, files_of
+
+        with open_job(self.session) as job:
+            if is_folder(self.session) and folder.resolve() == Path(self.session).resolve():
+                return save_to_folder(job, self.session)
+            write_files(job, folder, files_of(job), in_place_of=REPLACED)
 
     def import_files(self, folder: Path) -> None:
+        from crawler_factory.services import write_back
+
         with open_job(self.session) as job:
-            outcome, files = blueprints.import_files(job, folder, self.made_on)
+            outcome, is_own = blueprints.import_files(job, folder, self.made_on)
             self._show_outcome(job, outcome)
-        if files:
-            note_written(job, files)
-        for name, text in files.items():
-            (folder / name).write_bytes(text.encode())
+            if is_own:
+                note_written(job, write_back(job, folder))
 
     def _show_outcome(self, job: Job, outcome: blueprints.EditOutcome) -> None:
         say(f"Version {outcome.summary.version}: {outcome.change}.")
+        save_to_folder(job, self.session)
         for category in outcome.summary.categories:
             for page in outcome.tests.get(category.key, []):
                 say(f"  {page.url}: {page.problem or counted(page.record_count, 'record')}")

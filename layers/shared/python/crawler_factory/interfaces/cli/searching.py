@@ -1,18 +1,39 @@
 """`search`."""
 
+from crawler_factory.core.errors import UsageError
 from crawler_factory.core.settings import Settings
-from crawler_factory.crawl import search
 from crawler_factory.interfaces.cli.opening import open_job
 from crawler_factory.interfaces.cli.text import print_json, printable, say
+from crawler_factory.search import search_with
 
 
-def print_hits(session: str, query: str, *, as_json: bool, limit: int) -> None:
-    hits = search(open_job(session), query, Settings.from_environment().cache, limit)
+def print_hits(
+    session: str,
+    query: str,
+    *,
+    as_json: bool,
+    limit: int,
+    filters: list[str],
+    link_text: bool | None,
+    hybrid: bool,
+) -> None:
+    job, settings = open_job(session), Settings.from_environment()
+    if hybrid and filters:
+        raise UsageError("A hybrid search takes no filters.")
+    if hybrid:
+        from crawler_factory.search import hybrid_search
+
+        hits = hybrid_search(job, query, settings.cache, settings.embedding_model, limit)
+    else:
+        hits = search_with(job, query, settings.cache, limit, filters=filters, link_text=link_text).hits
     if as_json:
-        return print_json([hit.model_dump() for hit in hits])
+        return print_json([hit.model_dump(exclude_none=True) for hit in hits])
     for hit in hits:
+        cited = [f"  From {' > '.join(hit.citation.headings)}: {hit.citation.url}"] if hit.citation else []
         print(
-            *map(printable, (f"{hit.title} ({hit.category})", f"  {hit.url}", f"  {hit.snippet}", "")),
+            *map(
+                printable, (f"{hit.title} ({hit.category})", f"  {hit.url}", f"  {hit.snippet}", *cited, "")
+            ),
             sep="\n",
         )
     if not hits:

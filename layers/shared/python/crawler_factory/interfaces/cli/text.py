@@ -2,12 +2,14 @@
 
 import json
 import re
+import shlex
 import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from crawler_factory.core.gap import Gap
+    from crawler_factory.crawl import CheckFinding
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 SHOWN_GAPS = 15
@@ -40,3 +42,14 @@ def gap_lines(gaps: list["Gap"]) -> list[str]:
     if len(gaps) > SHOWN_GAPS:
         lines.append(f"- and {len(gaps) - SHOWN_GAPS} more")
     return lines
+
+
+def finding_lines(finding: "CheckFinding", session: str) -> list[str]:
+    command = (
+        (finding.command or "").replace("SESSION", session).replace("CATEGORY", shlex.quote(finding.category))
+    )
+    return [
+        f"{'Serious' if finding.serious else 'Worth a look'}, in {finding.category}: {finding.message}",
+        *(f"  {url[:LONGEST_URL]}" for url in finding.examples),
+        f"  {finding.fix}" + f" (crawler-factory {command})" * bool(command),
+    ]

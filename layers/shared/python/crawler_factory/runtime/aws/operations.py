@@ -1,4 +1,7 @@
-"""Carries out an operation that a person asked for: a build or a comparison."""
+"""Carries out an operation that a person asked for, such as a build or a check."""
+
+from pathlib import Path
+from tempfile import gettempdir
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
@@ -21,5 +24,5 @@ def carry_out(asked: Asked, context: LambdaContext) -> Payload:
         if asked.failure:
             operations.finish(job, asked.operation, asked.failure.explanation)
         with calls_ending_by(deadline_of(context, SHARE_FOR_ALGOLIA)):
-            operations.carry_out(job, asked.operation)
+            operations.carry_out(job, asked.operation, Path(gettempdir(), "cache"))
     return asked.model_dump(exclude={"failure"})

@@ -59,7 +59,7 @@ def _work(tenant: str, session: str, operation: str | None = None) -> None:
         if operation:
             with session_lock(job).held():
                 job.session = job.store.session()
-                carry_out(job, operation)
+                carry_out(job, operation, Settings.from_environment().cache)
             return
         with suppress(CrawlerFactoryError):  # The session has it, for whoever is watching.
             run(job, Unattended(), resume=False)

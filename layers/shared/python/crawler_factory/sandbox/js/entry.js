@@ -5,6 +5,7 @@ import "core-js/actual/url/index.js";
 import "core-js/actual/url-search-params/index.js";
 import { load } from "cheerio";
 import picomatch from "picomatch/posix.js";
+import { helpersFor } from "./algolia-helpers.js";
 import { markLines } from "./mark-lines.js";
 import { quickCheerio } from "./quick-select.js";
 import { parseTidy } from "./tidy-html.js";
@@ -43,7 +44,7 @@ const sandbox = {
     try {
       extractor ??= compile(source);
       const page = { url: new URL(url), $: load(html), contentLength: html.length, fileType: "html" };
-      const records = extractor(page);
+      const records = extractor({ ...page, dataSources: {}, helpers: helpersFor(page.url, page.$) });
       if (Array.isArray(records) && records.every(isRecord)) return reply({ result: records });
       return reply({ error: "must return an array of objects" });
     } catch (error) {

@@ -12,7 +12,7 @@ from crawler_factory.job import Job
 from crawler_factory.pipeline import EventType, Webhooks
 from crawler_factory.services.drift.access import robots_changes, wall_changes
 from crawler_factory.services.drift.crawlers import crawler_changes
-from crawler_factory.services.drift.fields import field_changes
+from crawler_factory.services.drift.fields import check_changes, field_changes
 from crawler_factory.services.drift.outages import outages_since
 from crawler_factory.services.drift.record import Change, Comparison, save_comparison
 from crawler_factory.services.drift.repair import Repair
@@ -56,6 +56,7 @@ def compare(job: Job, fresh: Job) -> Comparison:
                         )
                     )
             changes += field_changes(baseline, fresh, blueprint, new, outages)
+            changes += check_changes(baseline, fresh, blueprint, new, outages, changes)
             if changes and is_itself:
                 repair = Repair(fresh, blueprint, old, new, complete=complete)
                 lines = repair.make(changes)

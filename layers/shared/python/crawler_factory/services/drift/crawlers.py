@@ -30,7 +30,7 @@ def crawler_changes(job: Job) -> tuple[list[Change], list[Gap]]:
         account = account_of(job.ports, job.store.ref.tenant)
     except NoAccountError:
         return [], [Gap(kind="crawler", case="no_account")]
-    gaps, usual_schedule = [], build_settings_for(job).schedule
+    gaps, usual_schedule = [], build_settings_for(job).schedule or "monthly"
     made = Ledger(job.ports, job.store.ref.tenant, built.app_id).site(job.session.scope[0].root)
     on_own_schedule = {each.id for each in made.crawlers.values() if each.own_schedule}
     with RunControl(job.ports, job.store.ref.tenant, account) as control:

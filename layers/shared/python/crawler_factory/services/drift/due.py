@@ -46,7 +46,9 @@ def _watched(ports: Ports, tenant: str) -> dict[str, Job]:
     jobs = [
         Job(ports, tenant, session.id)
         for session in sessions_of(ports.table, tenant).all()
-        if session.blueprint_version and session.stage == "done" and not session.earlier
+        if session.blueprint_version
+        and session.stage == "done"
+        and not (session.earlier or session.from_folder)
     ]
     jobs.sort(key=lambda job: (last_build(job) is not None, job.session.created_at))
     return {site_name(job.session.scope[0].root): job for job in jobs}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from crawler_factory.blueprint import Blueprint, Group, Router
+from crawler_factory.check import examine, extracted, sampled_pages
 from crawler_factory.content import Page
 from crawler_factory.discovery import Outage
 from crawler_factory.extract import try_extractor
@@ -63,3 +64,43 @@ def field_changes(
                     after=field.fill_rate,
                     examples=[page.url for page in pages[:3]],
                 )
+
+
+def check_changes(
+    baseline: Job,
+    fresh: Job,
+    blueprint: Blueprint,
+    tally: Tally,
+    outages: Sequence[Outage],
+    known: list[Change],
+) -> Iterator[Change]:
+    """The serious findings of `check` that the same pages did not have before."""
+    if outages:
+        return
+    reported = {change.group for change in known}
+    groups = [
+        pair
+        for id, pair in blueprint.owners().items()
+        if pair[0].selected and tally.groups[id] and id not in reported
+    ]
+    now = [
+        page
+        for category, group in groups
+        for page in extracted(
+            group.extractor, category, group.id, fresh_pages(fresh, blueprint, group, tally)
+        )
+    ]
+    if not (found := [each for each in examine(now).findings if each.serious]):
+        return
+    earlier = list(sampled_pages(baseline, blueprint))
+    before = {(each.kind, each.category) for each in examine(earlier).findings}
+    for each in found:
+        if (each.kind, each.category) not in before:
+            group = each.groups[0] if each.may_be_relearnt else None
+            yield Change(
+                kind="check",
+                message=f"In {each.category}: {each.message}",
+                category=each.category,
+                group=group,
+                examples=each.examples,
+            )

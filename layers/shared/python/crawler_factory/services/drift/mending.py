@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from crawler_factory.blueprint import FieldDecision, Group, Relearnt
 from crawler_factory.content import Page
 from crawler_factory.discovery import learn_and_try
-from crawler_factory.extract import Extractor, Trial, try_extractor
+from crawler_factory.extract import TEXT_PLAN, Extractor, Trial, try_extractor
 from crawler_factory.review import with_fields
-
-TEXT_PLAN = ("roots", "drop", "repeated", "reads_noscript")
 
 
 @dataclass

@@ -17,6 +17,7 @@ Kind = Literal[
     "waf",
     "unreachable",
     "field",
+    "check",
     "crawler_blocked",
     "crawler_stale",
     "crawl_short",

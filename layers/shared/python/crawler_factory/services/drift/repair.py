@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
-from crawler_factory.blueprint import Blueprint, Category, Group, Route, Router, latest_blueprint
+from crawler_factory.blueprint import Blueprint, Category, Group, Relearnt, Route, Router, latest_blueprint
+from crawler_factory.check import Mender
+from crawler_factory.extract import try_extractor
 from crawler_factory.job import Job
 from crawler_factory.review import as_learnt, findings_and_decisions, resolve
 from crawler_factory.services.drift.fields import fresh_pages
@@ -28,6 +30,8 @@ class Repair:
         """Returns the diff."""
         broken = dict.fromkeys(change.group for change in changes if change.kind == "field" and change.group)
         lines = [line for id in broken for line in self._relearn(*self._before.owners()[id])]
+        for id in dict.fromkeys(each.group for each in changes if each.kind == "check" and each.group):
+            lines += self._mend(*self._before.owners()[id])
         added = self._add({change.section for change in changes if change.kind == "new_section"})
         added |= self._add_documents()
         self._ours.sitemaps |= self._found.sitemaps
@@ -58,6 +62,25 @@ class Repair:
         else:
             yield f"! keep the extractor {group.id} of {category.name}: no better one could be learnt"
         yield from mending.lines
+
+    def _mend(self, category: Category, group: Group) -> Iterator[str]:
+        """Its fields still fill, but `check` finds fault with its records."""
+        pages = fresh_pages(self._fresh, self._before, group, self._new)
+        old = self._findings.extractor_of(group.id, category.content_type) or as_learnt(group)
+        if group.extractor.is_edited or not (
+            mended := Mender(category, group, self._decisions, pages, {}).mend(old)
+        ):
+            yield f"! keep the extractor {group.id} of {category.name}: no better one could be learnt"
+            return
+        extractor, what = mended
+        relearnt = Relearnt(
+            extractor=extractor,
+            samples=[page.url for page in pages],
+            trial=try_extractor(extractor, pages),
+            held_out=False,
+        )
+        self._findings.relearnt[group.id] = {category.content_type: relearnt}
+        yield f"~ mend the extractor {group.id} of {category.name}. {what.change}"
 
     def _add(self, sections: set[str | None]) -> set[str]:
         """Takes over the fresh routes that lead to pages which had no place. Returns the new groups' ids."""

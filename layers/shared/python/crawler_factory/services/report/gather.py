@@ -6,6 +6,7 @@ from crawler_factory.blueprint import Blueprint, latest_blueprint
 from crawler_factory.core.deadline import NEVER, Deadline
 from crawler_factory.core.errors import ConflictError
 from crawler_factory.core.shard import digest
+from crawler_factory.crawl import last_check
 from crawler_factory.discovery import SiteStructure
 from crawler_factory.fetching import Robots, last_saved_robots
 from crawler_factory.job import Job
@@ -61,6 +62,7 @@ def manifest_of(job: Job, checklists: Checklists | None = None, deadline: Deadli
         pages_searched=len(mentions.searched),
         concepts=concepts,
         documents=documents,
+        check=last_check(job.store),
     )
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 from crawler_factory.core.coverage import Coverage
 from crawler_factory.core.gap import Gap
 from crawler_factory.core.model import Model
+from crawler_factory.crawl import CheckReport
 
 Quality = Literal["present", "brief", "thin", "stale", "documents_only", "external", "not_read"]
 ItemState = Literal["found", "external", "mentioned", "absent", "not_assessed"]
@@ -86,3 +87,4 @@ class Manifest(Model):
     pages_searched: int
     concepts: list[ItemFinding]
     documents: list[ItemFinding]
+    check: CheckReport | None = None

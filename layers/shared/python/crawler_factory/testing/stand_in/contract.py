@@ -12,7 +12,7 @@ Patterns = Annotated[list[str], Field(max_length=100)]
 Urls = Annotated[list[str], Field(max_length=9999)]
 _TIME = r"at \d\d?:\d\d(?: [ap]m)?"
 _SCHEDULE = re.compile(
-    rf"every \d+ (?:day|week)s? {_TIME}|{_TIME} on (?:[A-Z][a-z]+day|the \d+\w\w day of the month)"
+    rf"every \d+ (?:day|week|month)s?(?: {_TIME})?|{_TIME} on (?:[A-Z][a-z]+day|the \d+\w\w day of the month)"
 )
 
 
@@ -38,6 +38,9 @@ class Action(_Camel):
         "html"
     ]
     record_extractor: Function
+    auto_generate_object_ids: bool = Field(True, alias="autoGenerateObjectIDs")
+    schedule: str | None = None
+    cache: dict[str, Any] = {}
 
 
 class Config(_Camel):
@@ -54,9 +57,20 @@ class Config(_Camel):
     exclusion_patterns: Patterns = []
     max_urls: int = Field(1000, ge=1, le=15_000_000)
     schedule: str | None = None
-    render_java_script: StrictBool = False
-    ignore_canonical_to: StrictBool = False
-    safety_checks: dict[Literal["beforeIndexPublishing"], dict[str, Annotated[int, Field(ge=1, le=100)]]] = {}
+    render_java_script: StrictBool | list[str] | dict[str, Any] = False
+    ignore_canonical_to: StrictBool | list[str] = False
+    ignore_no_index: StrictBool = False
+    ignore_no_follow_to: StrictBool = False
+    ignore_robots_txt_rules: StrictBool = False
+    ignore_pagination_attributes: StrictBool = True
+    save_backup: StrictBool = False
+    max_depth: int = Field(100, ge=1, le=100)
+    request_options: dict[str, Any] = {}
+    login: dict[str, Any] = {}
+    cache: dict[str, Any] = {}
+    link_extractor: Function | None = None
+    external_data: list[str] = Field([], max_length=10)
+    safety_checks: dict[Literal["beforeIndexPublishing"], dict[str, Annotated[int, Field(ge=0)]]] = {}
     initial_index_settings: dict[str, dict[str, Any]] = {}
 
     @model_validator(mode="after")

@@ -1,8 +1,8 @@
-"""The Crawler API, with the service's known oddities."""
+"""The Crawler API, with the service's known oddities. What is not known of it is read the less kind way."""
 
-import secrets
 import threading
 import uuid
+from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
@@ -10,11 +10,10 @@ from typing import Any
 import httpx
 from pydantic import ValidationError
 
-from crawler_factory.algolia import is_crawler_id
+from crawler_factory.algolia import CRAWLER_ACL, Answer, SimulatedCrawl, is_crawler_id
 from crawler_factory.testing.stand_in.contract import Config, Refusal
-from crawler_factory.testing.stand_in.crawling import Crawl
 from crawler_factory.testing.stand_in.indices import Indices
-from crawler_factory.urls import host_of
+from crawler_factory.urls import host_of, origin_of
 
 Json = dict[str, Any]
 
@@ -47,7 +46,10 @@ def _page(items: list[Json], query: dict[str, str]) -> Json:
 class Crawler:
     name: str
     config: Json
-    state: Json = field(default_factory=lambda: {"running": True, "reindexing": False, "blocked": False})
+    state: Json = field(
+        default_factory=lambda: {"running": True, "reindexing": False, "blocked": False, "createdAt": _now()}
+    )
+    crawl_task: str | None = None
     stats: list[Json] = field(default_factory=list)
     runs: list[Json] = field(default_factory=list)
     unpaused: threading.Event = field(default_factory=threading.Event)
@@ -74,12 +76,16 @@ class Crawlers:
                     raise Refusal(404, "No crawler matches.")
                 return _page(items, query)
             case "POST", ["crawlers"]:
-                _checked(body["config"])
+                config = _checked(body["config"])
+                hosts = {host_of(url) for url in config.start_urls}
+                if unverified := [host for host in hosts if not self.domains.get(host)]:
+                    raise Refusal(400, f"The domain {unverified[0]} is not verified.")
                 if len(body["name"]) > 64:
                     raise Refusal(400, "The name is too long.")
-                self.by_id[id := str(uuid.uuid4())] = Crawler(
-                    body["name"], {"apiKey": secrets.token_hex(16)} | body["config"]
+                key = config.api_key or self._indices.add_key(
+                    {"acl": CRAWLER_ACL, "description": "Crawler key"}
                 )
+                self.by_id[id := str(uuid.uuid4())] = Crawler(body["name"], body["config"] | {"apiKey": key})
                 return {"id": id}
             case _, ["crawlers", id, *rest] if id in self.by_id:
                 return self._about_one(method, id, rest, query, body)
@@ -114,6 +120,8 @@ class Crawlers:
                 if verb == "reindex" and not (crawler.state["reindexing"] or crawler.state["blocked"]):
                     crawler.state |= {"reindexing": True, "lastReindexStartedAt": _now()}
                     threading.Thread(target=self._crawl, args=(crawler,), daemon=True).start()
+                    crawler.crawl_task = str(uuid.uuid4())
+                    return {"taskId": crawler.crawl_task}
             case "POST", ["test"]:
                 return self._test(crawler, body["url"])
             case "GET", ["stats", "urls"]:
@@ -130,7 +138,9 @@ class Crawlers:
                     )
                 }
             case "GET", ["tasks", task]:
-                was_pending = task in self._pending
+                was_pending = task in self._pending or (
+                    task == crawler.crawl_task and crawler.state["reindexing"]
+                )
                 self._pending.discard(task)
                 return {"pending": was_pending}
             case "POST", ["tasks", _, "cancel"]:
@@ -140,9 +150,17 @@ class Crawlers:
         self._pending.add(task := str(uuid.uuid4()))
         return {"taskId": task}
 
-    def _new_crawl(self, crawler: Crawler) -> Crawl:
-        verified = [origin for origin in self._origins if self.domains.get(host_of(origin))]
-        return Crawl(_checked(crawler.config), verified, self._http)
+    def _new_crawl(self, crawler: Crawler) -> SimulatedCrawl:
+        return SimulatedCrawl(crawler.config, self._get)
+
+    def _get(self, url: str) -> Answer | None:
+        if origin_of(url) not in self._origins or not self.domains.get(host_of(url)):
+            return None
+        try:
+            reply = self._http.get(url)
+        except httpx.HTTPError:
+            return None
+        return Answer(reply.status_code, reply.headers, reply.content)
 
     def _test(self, crawler: Crawler, url: str) -> Json:
         outcome = self._new_crawl(crawler).visit(url)
@@ -158,7 +176,11 @@ class Crawlers:
         }
 
     def _crawl(self, crawler: Crawler) -> None:
-        (crawl := self._new_crawl(crawler)).run()
+        crawl, records = self._new_crawl(crawler), defaultdict[str, list[Json]](list)
+        for _, visited in crawl.run():
+            for index, own in visited.records.items():
+                records[index] += own
+        self._indices.crawled_urls += crawl.outcomes.total()
         self.may_finish.wait()
         crawler.unpaused.wait()
         crawler.stats = [
@@ -174,7 +196,7 @@ class Crawlers:
             {"id": str(uuid.uuid4()), "crawlStartedAt": started, "crawlCompletedAt": _now(), **totals}
         )
         try:
-            self._publish(_checked(crawler.config), crawl)
+            self._publish(_checked(crawler.config), records)
         except Refusal as refusal:
             crawler.state |= {
                 "blocked": True,
@@ -183,10 +205,18 @@ class Crawlers:
             }
         crawler.state |= {"reindexing": False, "lastReindexEndedAt": _now()}
 
-    def _publish(self, config: Config, crawl: Crawl) -> None:
+    def _publish(self, config: Config, records: dict[str, list[Json]]) -> None:
+        """Through a temporary index, which counts against the plan and must be within the key's reach."""
         may_lose = config.safety_checks.get("beforeIndexPublishing", {}).get("maxLostRecordsPercentage", 10)
         for name in {config.index_prefix + action.index_name for action in config.actions}:
+            if not all(
+                self._indices.allows(config.api_key, acl, each)
+                for acl in CRAWLER_ACL
+                for each in (name, f"{name}.tmp")
+            ):
+                raise Refusal(403, "The crawler's API key is missing, or may not write to its index.")
             index = self._indices.open(name)
-            if len(crawl.records[name]) < len(index.records) * (1 - may_lose / 100):
+            if len(records[name]) < len(index.records) * (1 - may_lose / 100):
                 raise Refusal(409, "Too many missing records.")
-            index.records = {record["objectID"]: record for record in crawl.records[name]}
+            self._indices.must_have_room(len(records[name]))
+            index.replace({record["objectID"]: record for record in records[name]})

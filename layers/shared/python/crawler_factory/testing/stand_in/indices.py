@@ -1,15 +1,24 @@
-"""The Search API: indices, settings, keys, and a search that only looks for words."""
+"""The Search API: indices, settings and keys, with the limits of the free plan."""
 
 import json
 import secrets
 import time
+from copy import deepcopy
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from fnmatch import fnmatchcase
 from typing import Any
 
-from crawler_factory.extract import MAX_RECORD_BYTES
+from crawler_factory.algolia import PLANS
+from crawler_factory.extract import MAX_RECORD_BYTES, size_of
 from crawler_factory.testing.stand_in.contract import Refusal
+from crawler_factory.testing.stand_in.queries import Searcher
 
 Json = dict[str, Any]
+FREE = PLANS["free"]
+RECORDS_A_SECOND = 100
+"""How fast an index takes new settings, so that a large one takes minutes."""
+LARGEST_USER_DATA = 32_000
 
 
 @dataclass
@@ -17,67 +26,190 @@ class Index:
     settings: Json = field(default_factory=dict)
     records: dict[str, Json] = field(default_factory=dict)
     synonyms: dict[str, Json] = field(default_factory=dict)
+    pending: list[tuple[float, Json]] = field(default_factory=list)
+    """Settings that are not published yet, each with its time."""
+    updated_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    searcher: Searcher | None = None
+
+    def replace(self, records: dict[str, Json]) -> None:
+        self.records, self.updated_at, self.searcher = records, datetime.now(UTC), None
+
+    def publish(self) -> None:
+        while self.pending and self.pending[0][0] <= time.time():
+            merged = self.settings | self.pending.pop(0)[1]
+            self.settings, self.searcher = (
+                {key: value for key, value in merged.items() if value is not None},
+                None,
+            )
+
+    def search(self, name: str, params: Json) -> Json:
+        synonyms = [each["synonyms"] for each in self.synonyms.values()]
+        self.searcher = self.searcher or Searcher(self.settings, synonyms, self.records.values())
+        return self.searcher.answer(params) | {"index": name}
 
 
 @dataclass
 class Indices:
-    allowance: int = 10
+    allowance: int = FREE.indices
+    most_records: int | None = FREE.records
+    most_crawled_urls: int | None = FREE.crawls
+    publishing_seconds: float = 0
+    """What new settings take on an index that has records, beyond the time for its size."""
+    crawled_urls: int = 0
     by_name: dict[str, Index] = field(default_factory=dict)
     keys: dict[str, Json] = field(default_factory=dict)
-    _pending: set[int] = field(default_factory=set)
+    _tasks: dict[int, float] = field(default_factory=dict)
+    """Each is pending when it is first asked about, and until its time."""
 
     def open(self, name: str) -> Index:
-        if name not in self.by_name and len(self.by_name) >= self.allowance:
-            raise Refusal(400, "Too many indices, please remove unused indices before pushing more data.")
+        if name not in self.by_name:
+            self.must_have_room(0)
         return self.by_name.setdefault(name, Index())
 
+    def must_have_room(self, records: int) -> None:
+        """For one more index, with so many records."""
+        if len(self.by_name) >= self.allowance:
+            raise Refusal(400, "Too many indices, please remove unused indices before pushing more data.")
+        self._must_be_within_quota(records)
+
+    def add_key(self, key: Json, value: str | None = None) -> str:
+        value = value or secrets.token_hex(16)
+        self.keys[value] = key | {
+            "value": value,
+            "createdAt": self.keys.get(value, {}).get("createdAt", time.time_ns()),
+        }
+        return value
+
+    def allows(self, key: str | None, acl: str, index: str) -> bool:
+        known = self.keys.get(key or "", {})
+        return acl in known.get("acl", ()) and any(
+            fnmatchcase(index, glob) for glob in known.get("indexes") or "*"
+        )
+
     def answer(self, method: str, path: list[str], query: dict[str, str], body: Any) -> Json:
+        for index in self.by_name.values():
+            index.publish()
         match method, path:
             case "GET", ["indexes"]:
                 size, names = int(query.get("hitsPerPage", 100)), sorted(self.by_name)
-                shown = names[int(query.get("page", 0)) * size :][:size]
-                return {"items": [{"name": name} for name in shown], "nbPages": -(-len(names) // size)}
+                shown = [
+                    (name, self.by_name[name]) for name in names[int(query.get("page", 0)) * size :][:size]
+                ]
+                items = [
+                    {"name": name, "entries": len(each.records), "updatedAt": each.updated_at.isoformat()}
+                    for name, each in shown
+                ]
+                return {"items": items, "nbPages": -(-len(names) // size)}
             case "GET", ["indexes", name, "settings"]:
                 return {"hitsPerPage": 20} | self._existing(name).settings
-            case "PUT", ["indexes", name, "settings"]:
-                self.open(name).settings |= body
-            case "DELETE", ["indexes", name]:
-                self.by_name.pop(name, None)
-            case "POST", ["indexes", name, "batch"]:
-                records = [request["body"] for request in body["requests"]]
-                if any(len(json.dumps(each, separators=(",", ":"))) > MAX_RECORD_BYTES for each in records):
-                    raise Refusal(400, "Record is too big.")
-                self.open(name).records |= {record["objectID"]: record for record in records}
-            case "POST", ["indexes", name, "synonyms", "batch"]:
-                self.open(name).synonyms |= {each["objectID"]: each for each in body}
-            case "DELETE", ["indexes", name, "synonyms", id]:
-                self._existing(name).synonyms.pop(id, None)
-            case "POST", ["indexes", name, "query"]:
-                words, records = (
-                    body.get("query", "").lower().split(),
-                    list(self._existing(name).records.values()),
-                )
+            case "POST", ["indexes", "*", "queries"]:
                 return {
-                    "hits": [each for each in records if all(word in str(each).lower() for word in words)][
-                        :20
+                    "results": [
+                        self._existing(each["indexName"]).search(each["indexName"], each)
+                        for each in body["requests"]
                     ]
                 }
+            case "POST", ["indexes", name, "query"]:
+                return self._existing(name).search(name, body)
+            case "POST", ["indexes", name, "browse"]:
+                return self._browse(self._existing(name), body)
             case "GET", ["indexes", _, "task", task]:
-                was_pending = int(task) in self._pending
-                self._pending.discard(int(task))
-                return {"status": "notPublished" if was_pending else "published"}
+                at = self._tasks.get(int(task), 0)
+                self._tasks[int(task)] = at if at > time.time() else 0
+                return {"status": "notPublished" if at else "published"}
             case "GET", ["keys"]:
                 return {"keys": list(self.keys.values())}
             case "POST" | "PUT", ["keys", *given]:
-                key = given[0] if given else secrets.token_hex(16)
-                self.keys[key] = body | {"value": key, "createdAt": time.time_ns()}
-                return {"key": key}
+                return {"key": self.add_key(body, *given)}
             case "DELETE", ["keys", key]:
                 self.keys.pop(key, None)
+                return {}
+        self._tasks[number := secrets.randbits(40)] = self._write(method, path, body) or time.time()
+        return {"taskID": number}
+
+    def _write(self, method: str, path: list[str], body: Any) -> float | None:
+        """Returns when it will be published, if that takes time."""
+        match method, path:
+            case "PUT", ["indexes", name, "settings"]:
+                if len(json.dumps(body.get("userData"))) > LARGEST_USER_DATA:
+                    raise Refusal(400, "userData is too big.")
+                index = self.open(name)
+                wait = (
+                    self.publishing_seconds + len(index.records) // RECORDS_A_SECOND if index.records else 0
+                )
+                index.pending.append(
+                    (at := max([time.time() + wait, *(at for at, _ in index.pending)]), body)
+                )
+                index.publish()
+                return at
+            case "DELETE", ["indexes", name]:
+                self.by_name.pop(name, None)
+            case "POST", ["indexes", name, "batch"]:
+                self._change(name, body["requests"])
+            case "POST", ["indexes", name, "operation"]:
+                source = self._existing(name)
+                if body["operation"] == "copy":
+                    self.by_name.pop(body["destination"], None)
+                    self.must_have_room(len(source.records))
+                    source = Index(*deepcopy((source.settings, source.records, source.synonyms)))
+                else:
+                    del self.by_name[name]
+                self.by_name[body["destination"]] = source
+                # An index does its tasks in order, so what was pending is in the copy.
+                for at, settings in self.by_name.get(name, Index()).pending:
+                    source.pending.append((at, settings))
+            case "POST", ["indexes", name, "synonyms", "batch"]:
+                index = self.open(name)
+                index.synonyms, index.searcher = (
+                    index.synonyms | {each["objectID"]: each for each in body},
+                    None,
+                )
+            case "DELETE", ["indexes", name, "synonyms", id]:
+                index = self._existing(name)
+                index.synonyms.pop(id, None)
+                index.searcher = None
             case _:
                 raise Refusal(404, "Path not supported.")
-        self._pending.add(number := secrets.randbits(40))
-        return {"taskID": number}
+        return None
+
+    def _change(self, name: str, requests: list[Json]) -> None:
+        if any(size_of(request["body"]) > MAX_RECORD_BYTES for request in requests):
+            raise Refusal(400, "Record is too big.")
+        index = self.open(name)
+        for request in requests:
+            id = request["body"].get("objectID") or secrets.token_hex(8)
+            index.records[id] = request["body"] | {"objectID": id}
+            if request["action"] == "deleteObject":
+                del index.records[id]
+        index.replace(index.records)
+        self._must_be_within_quota(0)
+
+    def _browse(self, index: Index, body: Json) -> Json:
+        params: Json = json.loads(body["cursor"]) if "cursor" in body else body | {"start": 0}
+        end, wanted = (
+            params["start"] + min(1000, params.get("hitsPerPage", 1000)),
+            params.get("attributesToRetrieve"),
+        )
+        hits = [
+            {
+                name: value
+                for name, value in record.items()
+                if not wanted or "*" in wanted or name in (*wanted, "objectID")
+            }
+            for record in list(index.records.values())[params["start"] : end]
+        ]
+        return {"hits": hits} | (
+            {"cursor": json.dumps(params | {"start": end})} if end < len(index.records) else {}
+        )
+
+    def _must_be_within_quota(self, more_records: int) -> None:
+        records = more_records + sum(len(index.records) for index in self.by_name.values())
+        if records > (self.most_records or records) or self.crawled_urls > (
+            self.most_crawled_urls or self.crawled_urls
+        ):
+            raise Refusal(
+                403, "This operation cannot be processed, the application is blocked: over its plan's quota."
+            )
 
     def _existing(self, name: str) -> Index:
         if name not in self.by_name:

@@ -77,13 +77,17 @@ class StandIn:
                 ):
                     raise Refusal(401, "Authorization information is missing or invalid.")
                 return 200, self.crawlers.answer(method, path, query, json.loads(body or "{}"))
-            key = headers["x-algolia-api-key"]
-            may_search = path[2:] == ["query"] and path[1] in self.indices.keys.get(key or "", {}).get(
-                "indexes", ()
+            key, app_id = (
+                headers[name] or query.get(name) for name in ("x-algolia-api-key", "x-algolia-application-id")
             )
-            if headers["x-algolia-application-id"] != APP_ID or not (key == admin_key or may_search):
+            sent = json.loads(body or "{}")
+            asked = [each["indexName"] for each in sent["requests"]] if path[2:] == ["queries"] else path[1:2]
+            may_search = path[2:] in (["query"], ["queries"]) and all(
+                self.indices.allows(key, "search", each) for each in asked
+            )
+            if app_id != APP_ID or not (key == admin_key or may_search):
                 raise Refusal(403, "Invalid Application-ID or API key.")
-            return 200, self.indices.answer(method, path, query, json.loads(body or "{}"))
+            return 200, self.indices.answer(method, path, query, sent)
         except Refusal as refusal:
             status, message = refusal.args
             return status, {"error": {"code": "refused", "message": message}} if is_crawler_call else {
@@ -106,6 +110,8 @@ class _Handler(BaseHTTPRequestHandler):
         if status:
             self.send_response(status)
             self.send_header("Content-Length", str(len(reply)))
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Access-Control-Allow-Origin", "*")  # For a search box on any page.
             self.end_headers()
             self.wfile.write(reply)
 
