@@ -4,6 +4,7 @@ export default defineConfig({
   build: {
     license: { fileName: "licences.md" },
     assetsInlineLimit: 0,
+    cssTarget: "chrome123", // Which has light-dark().
     chunkSizeWarningLimit: 600,
     // The libraries' "use client" lines are for server rendering, which we do not do.
     rolldownOptions: {

@@ -5,6 +5,7 @@ export default defineConfig({
   publicDir: false,
   define: { "process.env.NODE_ENV": '"production"' },
   build: {
+    cssTarget: "chrome123",
     outDir: "dist/search-box",
     license: { fileName: "search-box-licences.md" },
     lib: {

@@ -57,7 +57,8 @@ class Lambdas(Construct):
             storage.grant_writing_secrets(self.api, kind)
             for function in functions:
                 storage.grant_reading_secrets(function, kind)
-        storage.grant_pruning(self.schedule)
+        for function in (self.schedule, self.api):
+            storage.grant_forgetting_credentials(function)
 
     def _zipped(self, name: str, *, megabytes: int, seconds: int) -> lambda_.Function:
         return lambda_.Function(

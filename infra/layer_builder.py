@@ -41,8 +41,9 @@ EXTRACTION_LIBRARIES = {
     "price-parser",
     "pypdfium2",
     "rapidfuzz",
+    "tomlkit",
 }
-COMMAND_LINE_LIBRARIES = {"rich", "tomlkit", "typer", "uvicorn"}
+COMMAND_LINE_LIBRARIES = {"rich", "typer", "uvicorn"}
 
 
 def build_layer(layer: Layer, into: Path, python: str = LAMBDA_PYTHON) -> None:

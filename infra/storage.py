@@ -7,7 +7,6 @@ from aws_cdk import aws_s3 as s3
 from constructs import Construct
 
 from crawler_factory.runtime.aws import trail
-from crawler_factory.services import BULKY
 from crawler_factory.storage import ManagedSecrets
 
 # The kinds of secret that a tenant has.
@@ -45,14 +44,13 @@ class Storage(Construct):
         self._deny_in_the_trail("s3:PutObject", {"Null": {"s3:if-none-match": "true"}})
 
     def grant_state(self, role: iam.IGrantable) -> None:
-        """What the steps and the API need of DynamoTable and S3Blobs. None of it deletes."""
+        """What the steps and the API need of DynamoTable and S3Blobs. Only a session's files are deleted."""
         self.table.grant(role, "dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:Query")
         _allow(role, ["s3:GetObject", "s3:PutObject"], self.bucket.arn_for_objects("*"))
+        _allow(role, ["s3:DeleteObject"], self.bucket.arn_for_objects("*/sessions/*"))
         _allow(role, ["s3:ListBucket"], self.bucket.bucket_arn)
 
-    def grant_pruning(self, role: iam.IGrantable) -> None:
-        for folder in BULKY:
-            _allow(role, ["s3:DeleteObject"], self.bucket.arn_for_objects(f"*/sessions/*/{folder}/*"))
+    def grant_forgetting_credentials(self, role: iam.IGrantable) -> None:
         _allow(role, ["secretsmanager:DeleteSecret"], self._secrets(CREDENTIALS))
 
     def grant_reading_secrets(self, role: iam.IGrantable, kind: str) -> None:

@@ -48,7 +48,7 @@ def test_the_editor_files_hold_the_same_configs_and_edits_are_never_overwritten(
     for file, crawler in zip(files, cli.json("build", session, "--dry-run"), strict=True):
         for action in crawler["config"]["actions"]:
             action["recordExtractor"] = "function"
-        assert evaluated(file.read_text()) == crawler["config"]
+        assert evaluated(file.read_text()) == crawler["config"] | {"apiKey": "KEEP_THE_CRAWLERS_OWN_KEY"}
     files[0].write_text("// mine")
     assert "exists and differs" in cli("build", session, "--dry-run", exits=1).stderr
     assert files[0].read_text() == "// mine"

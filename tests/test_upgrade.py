@@ -24,6 +24,9 @@ def holds(now, then):
         generated = {"extractor"} if then.get("is_edited") is False else set()
         if then.get("__type") == "function" and HAND_EDIT not in then["source"]:
             generated = {"source"}
+        for key in then.keys() & {"searchableAttributes", "customRanking"}:  # These may gain entries.
+            assert [each for each in now[key] if each in then[key]] == then[key]
+            generated = generated | {key}
         for key in then.keys() - generated:
             assert holds(now[key], then[key]), key
         return True

@@ -4,7 +4,9 @@ import { CrawlerList } from "./crawlers/CrawlerList";
 import { m } from "./messages";
 import { useRoute } from "./route";
 import { canSignOut, signIn, signOut } from "./signIn";
+import { Site } from "./site/Site";
 import "./styles.css";
+import "./site/site.css";
 import { Banner, Link } from "./ui/parts";
 import { Wizard } from "./wizard/Wizard";
 import { Workspace } from "./workspace/Workspace";
@@ -27,7 +29,13 @@ function App() {
           </button>
         )}
       </header>
-      {route.crawler ? <Workspace id={route.crawler} page={route.page} /> : <CrawlerList />}
+      {route.site ? (
+        <Site session={route.site} route={route} />
+      ) : route.crawler ? (
+        <Workspace id={route.crawler} page={route.page} />
+      ) : (
+        <CrawlerList />
+      )}
       {(route.new || route.session) && <Wizard route={route} />}
     </QueryClientProvider>
   );

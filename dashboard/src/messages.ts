@@ -1,8 +1,8 @@
 // Every word that the dashboard shows, apart from what the API sends.
+import { site } from "./site/messages";
+import { counted, number, percent } from "./wording";
 
-export const number = (value: number) => value.toLocaleString("en");
-const counted = (count: number, one: string, many = `${one}s`) =>
-  `${number(count)} ${count === 1 ? one : many}`;
+export { number };
 const range = ([low, high]: number[], show: (value: number) => string) =>
   [...new Set([low, high].map((value) => show(value ?? 0)))].join(" to ");
 const duration = (seconds: number) =>
@@ -32,12 +32,16 @@ export const m = {
     offline: "The server did not answer. Check that it is running, then retry.",
     urls: (count: number) => counted(count, "URL"),
     records: (count: number) => counted(count, "record"),
-    percent: (share: number) => `${Math.round(share * 100)}%`,
+    percent,
     when: (time: string) => new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" }),
     menuFor: (name: string) => `Actions for ${name}`,
     select: (name: string) => `Select ${name}`,
     duration,
+    refused: (edit: string) => `The blueprint was changed elsewhere, so this was not saved: ${edit}`,
+    applyAgain: "Save it now",
+    discard: "Discard it",
   },
+  site,
   states: {
     idle: "Idle",
     running: "Running",
@@ -56,7 +60,7 @@ export const m = {
     columns: {
       name: "Name",
       state: "Run state",
-      indexed: "Last indexed",
+      last_ended: "Last indexed",
       source: "Source",
       actions: "Actions",
     },
@@ -76,8 +80,12 @@ export const m = {
     manuallyBody: "Configure a single crawler by hand, in Algolia's dashboard.",
   },
   sessions: {
-    title: "Recent discoveries",
-    columns: { site: "Site", status: "Status", urls: "URLs", started: "Started" },
+    title: "Sites",
+    search: "Search sites",
+    noMatch: "No site matches.",
+    remove: (url: string) => `Delete the discovery of ${url}`,
+    removeBody: "Its blueprint, your edits and its crawls go for good. Crawlers and indices at Algolia stay.",
+    columns: { site: "Site", status: "Status", urls: "URLs", started: "Started", actions: "Actions" },
     status: {
       discovering: "Discovering",
       waiting: "Waiting for you",
@@ -118,7 +126,8 @@ export const m = {
     recrawl: "Every page is crawled again, and a blocked crawl is discarded.",
     "retry-failed":
       "Algolia does not list failed URLs, so each crawler that has any is crawled again in full, unless it is paused.",
-    delete: "This cannot be undone. The index and its records are kept.",
+    delete: "This cannot be undone. The index and its records are kept, unless you choose otherwise.",
+    withIndices: "Delete its index too, if it is ours and no other crawler writes to it",
     typeToConfirm: (text: string) => `Type ${text} to confirm`,
   },
   wizard: {
@@ -131,7 +140,8 @@ export const m = {
     wallTitle: "This site blocks our crawler",
     saved: "Your progress was saved.",
     resume: "Resume",
-    otherDomain: "Try a different domain",
+    otherDetails: "Change the address or credentials",
+    otherPart: "Choose another address or part",
     useSeeds: "Use these URLs",
   },
   discover: {
@@ -140,9 +150,13 @@ export const m = {
     domain: "Domain",
     placeholder: "example.com, or example.com/docs for one part",
     willStart: (url: string) => `We'll start at ${url}`,
-    publicOnly: "We only read public pages, and we obey robots.txt.",
+    publicOnly: "We obey robots.txt, and read only public pages unless you give credentials.",
     more: "More options",
     seeds: "Seed list: a URL on each line, or CSV",
+    user: "User name",
+    password: "Password",
+    header: "Or a header, such as Authorization: Bearer TOKEN",
+    secrets: "For a site behind a password. They are kept as secrets, and sent only to the address above.",
     rate: "Requests a second",
     go: "Continue",
   },
@@ -163,13 +177,19 @@ export const m = {
     go: "Start discovery",
   },
   drift: {
-    title: "Changes on the site",
+    intro: "Discover the site again, to see what has changed and what the repair would be.",
     check: "Check for changes",
     working: "Working…",
     found: (count: number, when: string) => `${counted(count, "change")} found on ${when}.`,
     partial: "The site was not walked whole, so nothing counts as gone.",
-    repair: "The repair",
-    approve: "Approve the repair and patch the crawlers",
+    approve: "Approve the repair",
+    effects: (patched: string[], leftOver: string[]) =>
+      (patched.length
+        ? `These live crawlers will be changed or made: ${patched.join(", ")}.`
+        : "No live crawler will change.") +
+      (leftOver.length ? ` These will run on until you pause or delete them: ${leftOver.join(", ")}.` : ""),
+    outcome: (version: number, patched: string[]) =>
+      `The blueprint is now version ${version}.${patched.length ? ` Updated at Algolia: ${patched.join(", ")}.` : ""}`,
     rollBack: "Roll the repair back",
   },
   standing: {
@@ -190,7 +210,6 @@ export const m = {
     live: (site: string) => `${site} · Discovering content`,
     title: (site: string) => `${site} · Review the categories`,
     downloadReport: "Download report",
-    makingReport: "Making the report…",
     stages: {
       probe: "Reading robots.txt and finding sitemaps…",
       confirm: "Starting…",
@@ -272,6 +291,18 @@ export const m = {
     replacesField: (name: string) => `There is a field called ${name} already. Saving replaces it.`,
     selector: "CSS selector",
     attribute: "Attribute (leave empty for the text)",
+    constant: "Or a constant",
+    fieldTypes: {
+      "": "As it is",
+      text: "Text",
+      list: "List",
+      date: "Date",
+      price: "Price",
+      code: "Article number",
+      link: "Link",
+    },
+    oneCrawler: "One crawler for all the indices",
+    clearFilters: "Clear the filters",
     template: "Template",
     code: "Extractor code",
     saveAndTest: "Save and test",
@@ -291,11 +322,10 @@ export const m = {
     forecast: { crawler: "Crawler", urls: "URLs", records: "Records", size: "Size", time: "Crawl time" },
     size: (bytes: number) =>
       bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${number(Math.round(bytes / 1e6))} MB`,
-    searchIntro:
-      "Crawl up to 100 pages here, with these extractors, and search them. Algolia will rank differently.",
+    searchIntro: "Crawl up to 100 pages here, with these extractors, and search them.",
     crawlSample: "Crawl a sample",
     crawling: "Crawling…",
-    query: "Search the sample",
+    query: "Search the records",
     noHits: "Nothing matches.",
     build: "Build crawlers",
     building: "Building…",
@@ -324,21 +354,33 @@ export const m = {
       overview: "Overview",
       configuration: "Configuration",
       editor: "Editor",
+      suggestions: "Suggestions",
+      analysis: "Data Analysis",
+      indices: "Indices",
       inspector: "URL Inspector",
       monitoring: "Monitoring",
       paths: "Path Explorer",
       logs: "Logs",
       settings: "Settings",
     },
-    atAlgolia: ["Suggestions", "Data Analysis", "Indices", "External Data"],
+    atAlgolia: ["Domains", "External Data"],
+    switcher: "Go to another crawler",
+    indices: { name: "Index", records: "Records", updated: "Updated" },
+    analysis: { index: "Index", field: "Attribute", share: "Records that have it" },
+    noSuggestions: "We have findings only for crawlers that were built from a discovery here.",
+    checkTheSite: "Check the whole site",
+    editable: {
+      rate: "Requests a second",
+      urls: "Most URLs",
+      renders: "Render JavaScript",
+      canonicals: "Ignore canonical links",
+      saved: "Saved. It holds over later builds.",
+    },
     outcomes: { done: "Crawled", skipped: "Skipped", failed: "Failed" },
     lastCrawl: "Last complete crawl",
     scheduleHint:
       "In Algolia's words, such as: every 1 day at 3:00 am. It holds until a build names another.",
     settingsShown: {
-      rateLimit: "Requests a second",
-      maxUrls: "Most URLs",
-      renderJavaScript: "Renders JavaScript",
       startUrls: "Start URLs",
       sitemaps: "Sitemaps",
       discoveryPatterns: "Read for links",

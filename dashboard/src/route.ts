@@ -2,7 +2,10 @@
 import { useSyncExternalStore } from "react";
 
 export type Route = Partial<
-  Record<"new" | "session" | "step" | "category" | "tab" | "crawler" | "page", string>
+  Record<
+    "new" | "url" | "site" | "path" | "session" | "step" | "category" | "tab" | "crawler" | "page",
+    string
+  >
 >;
 
 export const ALGOLIA_CRAWLERS = "https://dashboard.algolia.com/crawler";

@@ -114,7 +114,7 @@ def test_building_again_or_twice_at_once_leaves_one_crawler_a_category(job, algo
     assert {crawler.action for crawler in build(job, algolia.account).crawlers} == {"keep"}
     apply(job, NameIndex(category="Products", name="teas"), None)
     build(job, algolia.account)
-    assert (names(algolia), len(algolia.indices.keys)) == ([ARTICLES, "teas"], 1)
+    assert (names(algolia), len(algolia.indices.keys)) == ([ARTICLES, "teas"], 3)
     (key,) = algolia.indices.keys.values()
     assert key["indexes"] == [ARTICLES, PRODUCTS, "teas"]
 
@@ -180,7 +180,7 @@ def test_faults_are_retried_without_doubling_or_reported_with_the_reason(job, al
     ]
     build(job, algolia.account)
     assert not any(fault.times for fault in algolia.faults)
-    assert (names(algolia), len(algolia.indices.keys)) == ([ARTICLES, PRODUCTS], 1)
+    assert (names(algolia), len(algolia.indices.keys)) == ([ARTICLES, PRODUCTS], 3)
     algolia.faults = [Fault("GET /api", 503, times=99)]
     with pytest.raises(AlgoliaError, match="503: Something went wrong"):
         build(job, algolia.account)

@@ -21,7 +21,10 @@ def look(cli, serve):
     def look(changes, base=None, **options):
         site = serve((shop() if base is None else base) | changes if isinstance(changes, dict) else changes)
         job = cli.job(cli.discover(site, **options)["session"])
-        return site, job, preview(job)
+        seen = preview(job)
+        (unchecked,) = (each for each in seen.findings if each.kind == "unchecked")  # None is crawled.
+        seen.findings.remove(unchecked)
+        return site, job, seen
 
     return look
 

@@ -30,7 +30,7 @@ def test_docsearch_records_are_unescaped_once_and_others_not_at_all():
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=find_chromium(None), args=[NO_HOSTS]).new_page()
         page.route(re.compile(""), lambda route: route.fulfill(**answer))
-        page.set_content(snippet_of("APP", "key", [SimpleNamespace(name="docs", category="Docs")]))
+        page.set_content(snippet_of("APP", "key", [SimpleNamespace(name="docs", label="Docs")]))
         page.get_by_label("Search this site").fill("set")
         expect(page.locator("li a")).to_have_text(["API > Set<T>", "&lt;b&gt;"], timeout=60_000)
         expect(page.locator("li p")).to_have_text([TEXT, TEXT])

@@ -61,7 +61,7 @@ def test_a_build_that_dies_at_any_point_leaves_algolia_behind(built, monkeypatch
         return step_or_die
 
     monkeypatch.setattr(Ledger, "save", dying(Ledger.save))
-    monkeypatch.setattr(SearchApi, "search_key", dying(SearchApi.search_key))
+    monkeypatch.setattr(SearchApi, "key", dying(SearchApi.key))
     built.algolia.indices.allowance = 50
     for point in count():
         apply(built.job, NameIndex(category="Products", name=f"teas_{point}"), None)

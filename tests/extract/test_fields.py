@@ -91,12 +91,16 @@ def test_a_users_file_adds_a_type_with_its_own_fields(tmp_path, monkeypatch):
     [record] = extractor.run(course)
     assert (record["title"], record["level"], record["fee"]) == ("Knots", "Beginner", 40)
     assert index_settings(extractor)["attributesForFaceting"] == ["lang", "level"]
-    assert set(record_of(course, "podcast")) == {"url", "title", "content", "lang", "part"}
+    assert set(record_of(course, "podcast")) == {"url", "title", "title_length", "content", "lang", "part"}
 
 
 def test_index_settings_follow_the_fields():
     extractor = learn_extractor([post("kettles")], "article")
-    assert index_settings(extractor)["customRanking"] == ["desc(date_timestamp)", "asc(part)"]
+    assert index_settings(extractor)["customRanking"] == [
+        "desc(date_timestamp)",
+        "asc(title_length)",
+        "asc(part)",
+    ]
     edited = index_settings(extractor.without_field("date").with_field("series", ".series"))
     assert edited["customRanking"] == ["asc(part)"]
     assert "series" in edited["searchableAttributes"]

@@ -20,6 +20,7 @@ def test_an_unseen_page_gives_its_fields_and_only_its_own_text(blog):
         {
             "url": "https://example.test/blog/saddles",
             "title": "All about saddles",
+            "title_length": 17,
             "author": "Tomas Reed",
             "date": "2023-06-02",
             "date_timestamp": 1685664000,

@@ -6,7 +6,6 @@ from aws_cdk import Acknowledgment, App, CfnElement, Names, Stack, Validations
 from cdk_nag import AwsSolutionsChecks
 from constructs import IConstruct
 
-from crawler_factory.services.retention import BULKY
 from crawler_factory.storage.secrets import MIRROR_KEY, MODEL_KEY
 from infra.stack import CrawlerFactoryStack
 from infra.storage import ALGOLIA_KEYS, CREDENTIALS, WEBHOOKS
@@ -31,8 +30,7 @@ def _exceptions(stack: CrawlerFactoryStack) -> Iterator[tuple[IConstruct, str, s
     yield lambdas, "L1", "The layers' native wheels are built for one version of Python."
     yield lambdas, "IAM5[Resource::*]", "X-Ray's actions take no resource."
     yield lambdas, f"IAM5[Resource::{_arn(bucket)}/*]", "Objects are named by tenant and session."
-    for folder in BULKY:
-        yield lambdas, f"IAM5[Resource::{_arn(bucket)}/*/sessions/*/{folder}/*]", "What retention removes."
+    yield lambdas, f"IAM5[Resource::{_arn(bucket)}/*/sessions/*]", "Steps delete what they replace."
     for kind in (ALGOLIA_KEYS, CREDENTIALS, WEBHOOKS, MIRROR_KEY, MODEL_KEY):
         yield lambdas, f"IAM5[Resource::{SECRETS}{kind}*]", "Secrets are made after the stack is."
     yield pipeline, "IAM5[Resource::*]", "The actions of X-Ray and of log delivery take no resource."

@@ -17,7 +17,6 @@ from crawler_factory.interfaces.api.static import POLICY
 from crawler_factory.job.job import Job
 from crawler_factory.pipeline.webhooks import Webhooks
 from crawler_factory.runtime.aws import trail
-from crawler_factory.services.retention import BULKY
 from crawler_factory.storage.secrets import MIRROR_KEY, MODEL_KEY, ManagedSecrets
 from infra.options import Options
 from tests.infra.conftest import Template
@@ -130,10 +129,11 @@ def test_each_function_can_do_what_the_stores_do_and_no_more(template: Template)
     assert not any("ManagedPolicyArns" in role["Properties"] for role in template.all("IAM::Role"))
 
 
-def test_only_the_schedule_deletes_and_only_what_retention_removes(template: Template) -> None:
-    assert holders(template, "s3:DeleteObject") == {"schedule"}
-    deletable = "".join(where for action, where in template.grants("schedule") if action == "s3:DeleteObject")
-    assert sorted(re.findall(r'"/([^"]*)"', deletable)) == sorted(f"*/sessions/*/{name}/*" for name in BULKY)
+def test_only_the_files_of_sessions_can_be_deleted(template: Template) -> None:
+    assert holders(template, "s3:DeleteObject") == FUNCTIONS
+    for name in FUNCTIONS:
+        deletable = "".join(where for action, where in template.grants(name) if action == "s3:DeleteObject")
+        assert re.findall(r'"/([^"]*)"', deletable) == ["*/sessions/*"]
 
 
 def may(template: Template, action: str, secret: str) -> set[str]:
@@ -163,7 +163,7 @@ def test_each_kind_of_secret_is_read_only_where_it_is_used(configured: Template,
         writers = [may(configured, action, each) for each in (keys, credentials, webhook, MODEL_KEY)]
         assert writers == [{"api"}, {"api"}, {"api"}, set()]
     deleters = [may(configured, "DeleteSecret", each) for each in (keys, credentials, webhook)]
-    assert deleters == [set(), {"schedule"}, set()]
+    assert deleters == [set(), {"schedule", "api"}, set()]
 
 
 def test_nobody_may_replace_or_delete_an_entry_of_the_trail(template: Template) -> None:

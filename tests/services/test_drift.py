@@ -191,7 +191,7 @@ def test_the_schedule_starts_a_due_site_once_and_compares_it_when_it_has_ended(c
 
         def operate(self, job, operation):
             with job:
-                carry_out(job, operation)
+                carry_out(job, operation, cli.folder)
 
     files = shop()
     job = cli.job(cli.discover(serve(files))["session"])

@@ -39,6 +39,14 @@ export function inWords(explanation?: Schemas["Explanation"] | null) {
   return explanation.advice ? `${explanation.cause} ${explanation.advice.text}` : explanation.cause;
 }
 
+/** For what a session may not have yet. */
+export const orNothing = <T>(call: Promise<T>) =>
+  call.catch((problem: unknown) => {
+    if (problem instanceof Problem && problem.kind === "not_found") return null;
+    throw problem;
+  });
+
+export const asking = <Query>(session: string, query: Query) => ({ params: { path: { session }, query } });
 export const inSession = (session: string) => ({ params: { path: { session } } });
 export const ofCrawler = (crawler: string) => ({ params: { path: { crawler } } });
 

@@ -1,7 +1,7 @@
 // The data that more than one screen needs.
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { go } from "../route";
-import { answer, api, inSession, inWords, Problem, type Schemas, track } from "./client";
+import { answer, api, inSession, inWords, orNothing, Problem, type Schemas, track } from "./client";
 
 export type Blueprint = Schemas["Summary"] & { change?: string };
 export type Category = Schemas["CategorySummary"];
@@ -64,6 +64,7 @@ export function useEdit(session: string) {
   const client = useQueryClient();
   const queryKey = ["blueprint", session];
   return useMutation({
+    mutationKey: ["edit", session],
     scope: { id: session },
     mutationFn: (edit: Edit) => {
       const body = { made_on: client.getQueryData<Blueprint>(queryKey)?.version ?? 0, edit };
@@ -73,6 +74,38 @@ export function useEdit(session: string) {
     onError: () => client.invalidateQueries({ queryKey }),
   });
 }
+
+export const useOverview = ({ session, version }: Blueprint) =>
+  useQuery({
+    queryKey: ["site", session, "overview", version],
+    queryFn: () => answer(api.GET("/api/sessions/{session}/overview", inSession(session))),
+  });
+
+export const useCheck = (session: string) =>
+  useQuery({
+    queryKey: ["site", session, "check"],
+    queryFn: () => orNothing(answer(api.GET("/api/sessions/{session}/check", inSession(session)))),
+  });
+
+export const useCrawl = ({ session, version }: Blueprint, isWatched = false) =>
+  useQuery({
+    queryKey: ["site", session, "crawl", version],
+    queryFn: () => answer(api.GET("/api/sessions/{session}/crawl", inSession(session))),
+    refetchInterval: (query) => (isWatched || query.state.data?.state === "running") && POLL_MS,
+  });
+
+/** Long work on a site, after which all that is shown of it is asked for again. */
+export function useWork(session: string) {
+  const client = useQueryClient();
+  const keys = [["site", session], ["blueprint", session], ["crawlers"]];
+  return useMutation({
+    mutationFn: (task: () => Promise<unknown>) => task(),
+    onSettled: () => Promise.all(keys.map((queryKey) => client.invalidateQueries({ queryKey }))),
+  });
+}
+
+export const crawled = (session: string, body: Schemas["CrawlRequest"]) =>
+  finished(session, answer(api.POST("/api/sessions/{session}/crawls", { ...inSession(session), body })));
 
 /** Waits for a build or a crawl to end. */
 export async function finished(session: string, started: Promise<Schemas["Operation"]>) {

@@ -4,13 +4,15 @@ import { answer, api } from "../api/client";
 import { m } from "../messages";
 import { go } from "../route";
 import { type Item, Menu } from "../ui/Menu";
+import { Pager } from "../ui/Pager";
 import { Link, Loaded, Pill, Table } from "../ui/parts";
 import { useSettled } from "../ui/useSettled";
 import { actionsFor, type Crawler, StatePill, useRunControl } from "./runControl";
 
 const PER_PAGE = 20;
 const FILTERS = ["idle", "running", "paused", "failed", "done"] as const;
-const BULK = ["crawl", "pause", "resume", "stop", "delete"] as const;
+const SORTS = ["name", "state", "last_ended", "source"] as const;
+const BULK = ["crawl", "pause", "resume", "stop", "recrawl", "delete"] as const;
 
 export function CrawlerTable({ empty }: { empty: ReactNode }) {
   const [filter, setFilter] = useState<{ name: string; state?: Crawler["state"]; page: number }>({
@@ -19,7 +21,11 @@ export function CrawlerTable({ empty }: { empty: ReactNode }) {
   });
   const [picked, setPicked] = useState<string[]>([]);
   const control = useRunControl("list", () => setPicked([]));
-  const query = { ...filter, name: useSettled(filter.name), per_page: PER_PAGE };
+  const [order, setOrder] = useState<{ sort: (typeof SORTS)[number]; descending: boolean }>({
+    sort: "name",
+    descending: false,
+  });
+  const query = { ...filter, ...order, name: useSettled(filter.name), per_page: PER_PAGE };
   const list = useQuery({
     queryKey: ["crawlers", query],
     queryFn: () => answer(api.GET("/api/crawlers", { params: { query } })),
@@ -37,6 +43,15 @@ export function CrawlerTable({ empty }: { empty: ReactNode }) {
     [m.workspace.pages.settings, () => go({ crawler: crawler.id, page: "settings" })],
     ...actionsFor(crawler).map((action): Item => [m.actions[action], () => control.run(action, [crawler])]),
   ];
+  const heading = (sort: typeof order.sort) => (
+    <button
+      className="ghost sorter"
+      aria-pressed={order.sort === sort}
+      onClick={() => setOrder({ sort, descending: order.sort === sort && !order.descending })}
+    >
+      {m.list.columns[sort]} <span aria-hidden>{order.sort === sort && (order.descending ? "▾" : "▴")}</span>
+    </button>
+  );
   const selectPage = (
     <input
       type="checkbox"
@@ -85,7 +100,7 @@ export function CrawlerTable({ empty }: { empty: ReactNode }) {
       <Loaded query={list}>
         {({ total, page }) => (
           <>
-            <Table columns={[selectPage, ...Object.values(m.list.columns)]}>
+            <Table columns={[selectPage, ...SORTS.map(heading), m.list.columns.actions]}>
               {crawlers.map((crawler) => (
                 <tr key={crawler.id}>
                   <td className="narrow">
@@ -118,22 +133,13 @@ export function CrawlerTable({ empty }: { empty: ReactNode }) {
                 </tr>
               ))}
             </Table>
-            <div className="row">
-              <span className="grow quiet">
-                {crawlers.length
-                  ? m.list.page((page - 1) * PER_PAGE + 1, Math.min(total, page * PER_PAGE), total)
-                  : m.list.noMatch}
-              </span>
-              <button disabled={page === 1} onClick={() => setFilter({ ...filter, page: page - 1 })}>
-                {m.common.previous}
-              </button>
-              <button
-                disabled={page * PER_PAGE >= total}
-                onClick={() => setFilter({ ...filter, page: page + 1 })}
-              >
-                {m.common.next}
-              </button>
-            </div>
+            <Pager
+              page={page}
+              size={PER_PAGE}
+              total={total}
+              none={m.list.noMatch}
+              turn={(page) => setFilter({ ...filter, page })}
+            />
           </>
         )}
       </Loaded>

@@ -43,7 +43,7 @@ export function Standing({ session, version }: Props) {
   );
 }
 
-function reasons({ outdated = [], problem, unfinished }: Schemas["Standing"]): string[] {
+export function reasons({ outdated = [], problem, unfinished }: Schemas["Standing"]): string[] {
   const lines = [];
   for (const action of ["create", "update"] as const) {
     const names = outdated.filter((each) => each.action === action).map(({ name }) => name);
@@ -69,7 +69,9 @@ function CatchUp({ session, standing }: { session: string; standing: Schemas["St
     onSuccess: () => setAsking(false),
     onSettled: () =>
       Promise.all(
-        [["crawlers"], ["built", session]].map((queryKey) => client.invalidateQueries({ queryKey })),
+        [["crawlers"], ["built", session], ["site", session]].map((queryKey) =>
+          client.invalidateQueries({ queryKey }),
+        ),
       ),
   });
   return (
@@ -78,7 +80,7 @@ function CatchUp({ session, standing }: { session: string; standing: Schemas["St
         <span className="grow">
           <strong>{words.behind}</strong> {reasons(standing).join("\n")}
         </span>
-        <Link to={{ session, step: "configure", tab: "checks" }}>{words.checks}</Link>
+        <Link to={{ site: session, page: "algolia" }}>{words.checks}</Link>
         <button
           onClick={() => {
             build.reset();

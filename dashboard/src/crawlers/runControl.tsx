@@ -4,12 +4,17 @@ import { useState } from "react";
 import { answer, api, type Schemas, track } from "../api/client";
 import { m } from "../messages";
 import { Ask } from "../ui/Modal";
-import { Banner, Failure, Field, Pill, type Tone } from "../ui/parts";
+import { Banner, Check, Failure, Field, Pill, type Tone } from "../ui/parts";
 
 export type Crawler = Schemas["CrawlerStatus"];
 export type Action = keyof typeof m.actions;
 type State = keyof typeof m.states;
-type Request = { action: Action; crawlers: Pick<Crawler, "id" | "name">[]; typed?: string };
+type Request = {
+  action: Action;
+  crawlers: Pick<Crawler, "id" | "name" | "source">[];
+  typed?: string;
+  withIndices?: boolean;
+};
 
 const TONES: Record<State, Tone> = {
   idle: "plain",
@@ -28,7 +33,7 @@ export const StatePill = ({ state = "unknown" }: { state?: State }) => (
 export function actionsFor({ state }: Crawler): [Action, ...Action[]] {
   if (state === "running") return ["pause", "stop", "delete"];
   if (state === "paused") return ["resume", "recrawl", "delete"];
-  return state === "failed" ? ["recrawl", "delete"] : ["crawl", "retry-failed", "delete"];
+  return state === "failed" ? ["recrawl", "delete"] : ["crawl", "recrawl", "retry-failed", "delete"];
 }
 
 export function useRunControl(screen: string, onDone?: (action: Action) => void) {
@@ -36,11 +41,11 @@ export function useRunControl(screen: string, onDone?: (action: Action) => void)
   const [asking, setAsking] = useState<Request>();
   const [typed, setTyped] = useState("");
   const work = useMutation({
-    mutationFn: ({ action, crawlers: chosen, typed = "" }: Request) => {
+    mutationFn: ({ action, crawlers: chosen, typed = "", withIndices }: Request) => {
       const crawlers = chosen.map(({ id }) => id);
       track(screen, action);
       return action === "delete"
-        ? answer(api.POST("/api/crawler-deletions", { body: { crawlers, typed } }))
+        ? answer(api.POST("/api/crawler-deletions", { body: { crawlers, typed, with_indices: withIndices } }))
         : answer(api.POST("/api/crawler-actions", { body: { action, crawlers } }));
     },
     onSuccess: ({ outcomes }, { action }) => {
@@ -77,7 +82,7 @@ export function useRunControl(screen: string, onDone?: (action: Action) => void)
           work={work}
           isDangerous={asking.action === "delete"}
           isAllowed={asking.action !== "delete" || typed.trim() === expected}
-          submit={() => work.mutate({ ...asking, typed })}
+          submit={(value) => work.mutate({ ...asking, typed, withIndices: Boolean(value("indices")) })}
           onClose={() => setAsking(undefined)}
         >
           <p>{m.confirm[asking.action]}</p>
@@ -86,6 +91,9 @@ export function useRunControl(screen: string, onDone?: (action: Action) => void)
               label={m.confirm.typeToConfirm(expected)}
               onChange={(event) => setTyped(event.target.value)}
             />
+          )}
+          {asking.action === "delete" && asking.crawlers.some(({ source }) => source !== "manual") && (
+            <Check name="indices" label={m.confirm.withIndices} />
           )}
         </Ask>
       )}

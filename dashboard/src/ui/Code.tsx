@@ -14,6 +14,7 @@ const Editor = lazy(async () => {
     default: ({ label, value, onChange }: Props) => (
       <CodeMirror
         className="code"
+        theme={matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light"}
         value={value}
         onChange={onChange}
         readOnly={!onChange}

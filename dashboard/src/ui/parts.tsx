@@ -78,17 +78,30 @@ export const Facts = ({
   </dl>
 );
 
+/** On a narrow screen it scrolls sideways, which the keyboard must be able to do too. */
 export const Table = ({ columns, children }: { columns: ReactNode[] } & Children) => (
-  <table>
-    <thead>
-      <tr>
-        {columns.map((column, place) => (
-          <th key={place}>{column}</th>
-        ))}
-      </tr>
-    </thead>
-    <tbody>{children}</tbody>
-  </table>
+  <div className="scrolls" tabIndex={0}>
+    <table>
+      <thead>
+        <tr>
+          {columns.map((column, place) => (
+            <th key={place}>{column}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>{children}</tbody>
+    </table>
+  </div>
+);
+
+export const Lines = ({ lines }: { lines: string[] }) => (
+  <pre className="card diff" tabIndex={0}>
+    {lines.map((line, place) => (
+      <span key={place} className={{ "+": "good", "-": "bad" }[line.charAt(0)]}>
+        {line}
+      </span>
+    ))}
+  </pre>
 );
 
 export const Field = ({ label, ...input }: { label: string } & ComponentProps<"input">) => (

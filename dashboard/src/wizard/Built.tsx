@@ -65,6 +65,7 @@ function Summary({ blueprint, result: { crawlers, findings, snippet } }: Summary
         })}
       </Table>
       <Findings findings={findings.filter(({ level }) => level === "warning")} />
+      <Link to={{ site: blueprint.session }}>{m.site.open}</Link>
       <details>
         <summary>{words.snippet}</summary>
         <Code label={words.snippet} value={snippet} />
@@ -74,7 +75,7 @@ function Summary({ blueprint, result: { crawlers, findings, snippet } }: Summary
 }
 
 function Downloads({ blueprint }: { blueprint: Blueprint }) {
-  const preview = useChecks(blueprint, {}, false);
+  const preview = useChecks(blueprint, false);
   const toConfigure = () => go({ session: blueprint.session, step: "configure" });
   const foot = (
     <>

@@ -14,7 +14,7 @@ const TONES = { green: "good", yellow: "warn", amber: "bad" };
 const NEGLIGIBLE = 0.05;
 
 /** Without the origin and the glob's fine print. */
-const short = (glob: string) =>
+export const short = (glob: string) =>
   glob.replace(/^https?:\/\/[^/{]+|\{,\/\}$|\\/g, "").replaceAll("+([0-9])", "<n>") || "/";
 
 const inAnyLanguage = (path: string) => path.replace(/\{,\/[^}]*\}/, "") || "/";
@@ -37,7 +37,7 @@ export function CategoryRow({ blueprint, category, edit }: Props & { edit: (edit
   ];
   return (
     <li>
-      <div className="row">
+      <div className="row category">
         <input
           type="checkbox"
           aria-label={m.common.select(name)}
@@ -45,6 +45,7 @@ export function CategoryRow({ blueprint, category, edit }: Props & { edit: (edit
           onChange={() => select(!selected)}
         />
         <strong className={selected ? "name" : "name quiet"}>{name}</strong>
+        <span className="type quiet">{category.content_type}</span>
         <button
           className={`pill ${TONES[category.light]}`}
           aria-expanded={isOpen}

@@ -1,26 +1,23 @@
 // What was seen before building, and the forecast.
-import { useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { answer, api, inSession, type Schemas } from "../api/client";
 import type { Blueprint } from "../api/queries";
 import { m, number } from "../messages";
-import { Banner, Loaded, Outside, Pill, Select, Table } from "../ui/parts";
-
-/** What is left out stays as it was at the last build. */
-export type BuildOptions = { [Name in "plan" | "schedule"]?: NonNullable<Schemas["BuildChoices"][Name]> };
+import { Banner, Check, Failure, Loaded, Outside, Pill, Select, Table } from "../ui/parts";
 
 const TONES = { blocker: "bad", warning: "warn", fixed: "good" } as const;
 
 /** With an account, the findings are also those about the account. */
-export const useChecks = ({ session, version }: Blueprint, options: BuildOptions, isConnected: boolean) =>
+export const useChecks = ({ session, version }: Blueprint, isConnected: boolean) =>
   useQuery({
-    queryKey: ["checks", session, version, options, isConnected],
+    queryKey: ["checks", session, version, isConnected],
     refetchOnWindowFocus: (query) =>
       Boolean(query.state.data?.findings.some(({ level }) => level === "blocker")),
     queryFn: async () => {
       const [preview, plan] = await Promise.all([
-        answer(api.GET("/api/sessions/{session}/preview", { params: { path: { session }, query: options } })),
+        answer(api.GET("/api/sessions/{session}/preview", inSession(session))),
         isConnected
-          ? answer(api.POST("/api/sessions/{session}/build-plan", { ...inSession(session), body: options }))
+          ? answer(api.POST("/api/sessions/{session}/build-plan", { ...inSession(session), body: {} }))
           : null,
       ]);
       return { ...preview, findings: (plan ?? preview).findings };
@@ -38,20 +35,28 @@ export const Findings = ({ findings }: { findings: Schemas["Finding"][] }) => (
   </ul>
 );
 
-type Props = {
-  checks: ReturnType<typeof useChecks>;
-  options: BuildOptions;
-  setOptions: (options: BuildOptions) => void;
-};
-
-export function Checks({ checks, options, setOptions }: Props) {
+/** A choice is kept with the session, so that downloads and later builds have it. */
+export function Checks({ session, checks }: { session: string; checks: ReturnType<typeof useChecks> }) {
   const words = m.configure;
-  const choice = (name: keyof BuildOptions, labels: Record<string, string>) => (
+  const client = useQueryClient();
+  const save = useMutation({
+    mutationFn: (body: Schemas["BuildChoices"]) =>
+      answer(api.PUT("/api/sessions/{session}/build-settings", { ...inSession(session), body })),
+    onSuccess: () =>
+      Promise.all(
+        [
+          ["checks", session],
+          ["crawlers", "standing"],
+        ].map((queryKey) => client.invalidateQueries({ queryKey })),
+      ),
+  });
+  const settings = checks.data && { ...checks.data.forecast, ...(save.isPending && save.variables) };
+  const choice = (name: "plan" | "schedule", labels: Record<string, string>) => (
     <Select
       label={words[name]}
       options={labels}
-      value={options[name] ?? checks.data?.forecast[name] ?? ""}
-      onChange={({ target }) => setOptions({ ...options, [name]: target.value })}
+      value={settings?.[name] ?? ""}
+      onChange={({ target }) => save.mutate({ [name]: target.value })}
     />
   );
   return (
@@ -60,8 +65,14 @@ export function Checks({ checks, options, setOptions }: Props) {
         {choice("plan", words.plans)}
         {choice("schedule", words.schedules)}
       </div>
+      <Check
+        label={words.oneCrawler}
+        checked={settings?.one_crawler ?? false}
+        onChange={({ target }) => save.mutate({ one_crawler: target.checked })}
+      />
+      <Failure error={save.error} />
       <Loaded query={checks}>
-        {({ findings, forecast }) => (
+        {({ findings, forecast, forecast_in_words }) => (
           <>
             {findings.length ? (
               <Findings findings={findings} />
@@ -79,6 +90,7 @@ export function Checks({ checks, options, setOptions }: Props) {
                 </tr>
               ))}
             </Table>
+            <p className="quiet lines">{forecast_in_words.slice(forecast.crawls.length).join("\n")}</p>
           </>
         )}
       </Loaded>

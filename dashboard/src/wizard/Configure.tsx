@@ -1,17 +1,17 @@
 // Step 3: each category's index, fields and test, then what a build would do.
 import * as Tabs from "@radix-ui/react-tabs";
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { useState } from "react";
 import { answer, api, inSession, track } from "../api/client";
 import { type Blueprint, finished, useAccount, useEdit } from "../api/queries";
 import { m } from "../messages";
 import { go, type Route } from "../route";
+import { Search } from "../site/Search";
 import { Banner, Failure, Field, Form, Link, Pill } from "../ui/parts";
+import { Refused } from "../ui/Refused";
 import { Approval } from "./CategoryRow";
-import { type BuildOptions, Checks, useChecks } from "./Checks";
+import { Checks, useChecks } from "./Checks";
 import { ExtractorTest } from "./ExtractorTest";
 import { Fields } from "./Fields";
-import { SearchPreview } from "./SearchPreview";
 import { Step } from "./Step";
 
 export function Configure({ blueprint, route }: { blueprint: Blueprint; route: Route }) {
@@ -22,8 +22,7 @@ export function Configure({ blueprint, route }: { blueprint: Blueprint; route: R
   const unready = selected.find(({ lacks }) => lacks.length);
   const ready = selected.filter(({ lacks }) => !lacks.length).length;
   const isConnected = Boolean(useAccount().data?.app_id);
-  const [options, setOptions] = useState<BuildOptions>({});
-  const checks = useChecks(blueprint, options, isConnected);
+  const checks = useChecks(blueprint, isConnected);
   const isBlocked = checks.data?.findings.some(({ level }) => level === "blocker");
   const edit = useEdit(session);
   const client = useQueryClient();
@@ -31,7 +30,7 @@ export function Configure({ blueprint, route }: { blueprint: Blueprint; route: R
   const build = useMutation({
     mutationFn: () => {
       track("configure", "build");
-      const body = { kind: "build" as const, blueprint_version: version, ...options };
+      const body = { kind: "build" as const, blueprint_version: version };
       return finished(
         session,
         answer(api.POST("/api/sessions/{session}/builds", { ...inSession(session), body })),
@@ -73,6 +72,7 @@ export function Configure({ blueprint, route }: { blueprint: Blueprint; route: R
         {words.readiness(ready, selected.length)}
       </p>
       <Failure error={build.error ?? edit.error} />
+      <Refused session={session} />
       <div className="two-columns">
         <nav className="rail" aria-label={words.categories}>
           {selected.map(({ key, name, lacks, url_count }) => (
@@ -137,10 +137,10 @@ export function Configure({ blueprint, route }: { blueprint: Blueprint; route: R
               <ExtractorTest key={category.key} session={session} category={category} />
             </Tabs.Content>
             <Tabs.Content value="checks">
-              <Checks checks={checks} options={options} setOptions={setOptions} />
+              <Checks session={session} checks={checks} />
             </Tabs.Content>
             <Tabs.Content value="search">
-              <SearchPreview session={session} />
+              <Search blueprint={blueprint} />
             </Tabs.Content>
           </Tabs.Root>
         )}

@@ -16,8 +16,9 @@ export const Seeds = ({ required }: { required?: boolean }) => (
   </label>
 );
 
-export function Discover() {
-  const [typed, setTyped] = useState("");
+/** With a `url`, it is a second try, so all the options show. */
+export function Discover({ url }: { url?: string }) {
+  const [typed, setTyped] = useState(url ?? "");
   const text = useSettled(typed.trim());
   const address = useQuery({
     enabled: Boolean(text),
@@ -37,12 +38,14 @@ export function Discover() {
   );
   return (
     <Form
-      submit={(value) =>
+      submit={(value, all) =>
         start.mutate({
           url: typed,
           confirm_first: true,
           seeds: value("seeds") || null,
           rate: Number(value("rate")),
+          basic_auth: value("user") ? `${value("user")}:${all.get("password")}` : null,
+          headers: [value("header")].filter(Boolean),
         })
       }
     >
@@ -51,6 +54,7 @@ export function Discover() {
         <Field
           label={m.discover.domain}
           placeholder={m.discover.placeholder}
+          defaultValue={url}
           aria-describedby="address"
           aria-invalid={address.isError}
           onChange={(event) => setTyped(event.target.value)}
@@ -58,8 +62,14 @@ export function Discover() {
         <p id="address" role="status" className={address.isError ? "hint wrong" : "hint"}>
           {address.error?.message ?? (address.data && m.discover.willStart(address.data.url))}
         </p>
-        <details>
+        <details open={Boolean(url)}>
           <summary>{m.discover.more}</summary>
+          <div className="row">
+            <Field name="user" label={m.discover.user} />
+            <Field name="password" type="password" label={m.discover.password} />
+          </div>
+          <Field name="header" type="password" label={m.discover.header} />
+          <p className="hint">{m.discover.secrets}</p>
           <Seeds />
           <Field
             label={m.discover.rate}

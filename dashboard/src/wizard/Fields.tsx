@@ -1,8 +1,9 @@
 import { useState } from "react";
+import type { Schemas } from "../api/client";
 import { type Category, useEdit } from "../api/queries";
 import { m } from "../messages";
 import { Ask } from "../ui/Modal";
-import { asText, Banner, Check, Failure, Field, Table } from "../ui/parts";
+import { asText, Banner, Check, Failure, Field, Select, Table } from "../ui/parts";
 
 const ALWAYS_ON = ["title", "content", "lang"];
 
@@ -69,7 +70,9 @@ export function Fields({ session, category }: { session: string; category: Categ
                 kind: "field",
                 category: target,
                 name: value("name"),
-                selector: value("selector"),
+                selector: value("selector") || null,
+                constant: value("constant") || null,
+                type: (value("type") || null) as Schemas["SetField"]["type"],
                 attribute: value("attribute") || null,
               },
               { onSuccess: () => setAdding(false) },
@@ -83,8 +86,10 @@ export function Fields({ session, category }: { session: string; category: Categ
             onChange={({ target }) => setTypedName(target.value.trim())}
           />
           {names.includes(typedName) && <Banner tone="warn">{words.replacesField(typedName)}</Banner>}
-          <Field name="selector" label={words.selector} required />
+          <Field name="selector" label={words.selector} />
           <Field name="attribute" label={words.attribute} />
+          <Field name="constant" label={words.constant} />
+          <Select name="type" label={words.columns.type} options={words.fieldTypes} />
         </Ask>
       )}
     </div>

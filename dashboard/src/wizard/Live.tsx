@@ -1,11 +1,10 @@
-import { inWords } from "../api/client";
 // A discovery that is under way, or that stopped short.
 import { useEffect } from "react";
-import { track } from "../api/client";
+import { inWords, track } from "../api/client";
 import { type Session, useStart, useSteer } from "../api/queries";
 import { m, number } from "../messages";
 import { ALGOLIA_CRAWLERS, go } from "../route";
-import { Empty, Failure, Form, Outside, Tiles } from "../ui/parts";
+import { Empty, Facts, Failure, Form, Outside, Tiles } from "../ui/parts";
 import { Seeds } from "./Discover";
 import { siteOf, Step } from "./Step";
 
@@ -34,6 +33,7 @@ export function Figures({ session, categories }: { session: Session; categories?
 
 export function Live({ session }: { session: Session }) {
   const steer = useSteer(session.session);
+  const found = Object.entries(session.categories ?? {});
   const stop = (
     <button className="ghost" onClick={() => steer.mutate({ verb: "cancel" })}>
       {m.review.stop}
@@ -45,7 +45,8 @@ export function Live({ session }: { session: Session }) {
         {STAGE_WORDS[session.stage] ?? session.stage}
       </p>
       <progress aria-labelledby="stage" value={STAGES.indexOf(session.stage) + 0.5} max={STAGES.length} />
-      <Figures session={session} />
+      <Figures session={session} categories={found.length || undefined} />
+      <Facts values={found.map(([name, count]) => [name, m.common.urls(count)])} />
       <Failure error={steer.error} />
     </Step>
   );
@@ -65,18 +66,23 @@ export function Stopped({ session }: { session: Session }) {
   useEffect(() => track("wizard", `error_${cause}`), [cause]);
   const foot = (
     <>
-      <button className="ghost" onClick={() => go({ new: "site" })}>
-        {words.otherDomain}
-      </button>
-      <span className="grow" />
       <Outside href={ALGOLIA_CRAWLERS} className="button">
         {m.list.manually}
       </Outside>
+      <span className="grow" />
+      {cause !== "empty" && (
+        <button
+          className={cause === "stopped" ? "primary" : undefined}
+          onClick={() => steer.mutate({ verb: "resume" })}
+        >
+          {cause === "stopped" ? words.resume : m.common.retry}
+        </button>
+      )}
       <button
-        className={cause === "wall" ? undefined : "primary"}
-        onClick={() => steer.mutate({ verb: "resume" })}
+        className={cause === "stopped" ? undefined : "primary"}
+        onClick={() => go({ new: "site", url: session.url })}
       >
-        {cause === "stopped" ? words.resume : m.common.retry}
+        {cause === "empty" ? words.otherPart : words.otherDetails}
       </button>
     </>
   );

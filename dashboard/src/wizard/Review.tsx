@@ -1,36 +1,27 @@
-// Step 2: the categories, and how much of the site they were drawn from.
-import { useMutation } from "@tanstack/react-query";
-import { answer, api, inSession } from "../api/client";
-import { type Blueprint, type Edit, type Session, useEdit, useSteer } from "../api/queries";
+// Step 2.
+import type { Blueprint, Session } from "../api/queries";
 import { Standing } from "../crawlers/Standing";
 import { m } from "../messages";
 import { go } from "../route";
-import { download } from "../ui/download";
-import { Banner, Check, Failure, Outside, Pill } from "../ui/parts";
-import { CategoryRow } from "./CategoryRow";
-import { Drift } from "./Drift";
+import { ReportButton } from "../site/Downloads";
+import { Link } from "../ui/parts";
+import { Refused } from "../ui/Refused";
+import { Categories } from "./Categories";
 import { Figures } from "./Live";
 import { siteOf, Step } from "./Step";
 
 export function Review({ session, blueprint }: { session: Session; blueprint: Blueprint }) {
-  const edit = useEdit(blueprint.session);
-  const steer = useSteer(blueprint.session);
-  const report = useMutation({
-    mutationFn: () => answer(api.GET("/api/sessions/{session}/report-page", inSession(blueprint.session))),
-    onSuccess: ({ html }) => download(`report-${blueprint.session}.html`, html, "text/html"),
-  });
-  const { categories, coverage, gaps } = blueprint;
   const foot = (
     <>
       <button className="ghost" onClick={() => go({ new: "site" })}>
         {m.common.back}
       </button>
-      <button disabled={report.isPending} onClick={() => report.mutate()}>
-        {report.isPending ? m.review.makingReport : m.review.downloadReport}
-      </button>
+      <span className="grow" />
+      <Link to={{ site: blueprint.session }}>{m.site.open}</Link>
+      <ReportButton session={blueprint.session} />
       <button
         className="primary"
-        disabled={!categories.some(({ selected }) => selected)}
+        disabled={!blueprint.categories.some(({ selected }) => selected)}
         onClick={() => go({ session: blueprint.session, step: "configure" })}
       >
         {m.review.confirm}
@@ -39,96 +30,10 @@ export function Review({ session, blueprint }: { session: Session; blueprint: Bl
   );
   return (
     <Step title={m.review.title(siteOf(blueprint.site))} foot={foot}>
-      <Figures session={session} categories={categories.length} />
+      <Figures session={session} categories={blueprint.categories.length} />
       <Standing session={blueprint.session} version={blueprint.version} />
-      {blueprint.paused && (
-        <Banner tone="warn">
-          <span>{m.review.paused}</span>
-          <button onClick={() => steer.mutate({ verb: "resume" })}>{m.review.goOn}</button>
-        </Banner>
-      )}
-      <Failure error={edit.error ?? steer.error ?? report.error} />
-      {blueprint.change && <Banner>{blueprint.change}.</Banner>}
-      <div className="card tree">
-        <div className="row">
-          <strong>{siteOf(blueprint.site)}</strong>
-          <Pill>{blueprint.site_type}</Pill>
-          <span className="grow" />
-          <span className="count">{m.common.urls(blueprint.url_count)}</span>
-        </div>
-        <ul>
-          {categories.map((category) => (
-            <CategoryRow key={category.key} blueprint={blueprint} category={category} edit={edit.mutate} />
-          ))}
-        </ul>
-      </div>
-      <Choices blueprint={blueprint} edit={edit.mutate} />
-      <div className="row wrap">
-        <strong>{m.review.coverage(coverage.level)}</strong>
-        {coverage.sources.map(({ source, state }) => (
-          <Pill
-            key={source}
-            tone={state === "worked" ? "good" : ["none", "skipped"].includes(state) ? "plain" : "warn"}
-          >
-            {source}: {m.review.sourceStates[state]}
-          </Pill>
-        ))}
-        <span className="quiet">
-          {coverage.sitemap_share != null && m.review.sitemapShare(coverage.sitemap_share)}
-        </span>
-      </div>
-      <details open={gaps.some(({ incomplete }) => incomplete)}>
-        <summary>{m.review.gaps(gaps.length)}</summary>
-        <ul className="plain-list">
-          {gaps.map(({ reason, url, count = 1 }, place) => (
-            <li key={place}>
-              {reason} <span className="quiet">{m.review.times(count)}</span> {url && <Outside href={url} />}
-            </li>
-          ))}
-        </ul>
-        {gaps.some(({ kind, incomplete }) => incomplete && ["sitemap", "blocked"].includes(kind)) && (
-          <button onClick={() => steer.mutate({ verb: "replay" })}>{m.review.replay}</button>
-        )}
-      </details>
-      <Drift blueprint={blueprint} />
+      <Refused session={blueprint.session} />
+      <Categories blueprint={blueprint} />
     </Step>
   );
-}
-
-function Choices({ blueprint, edit }: { blueprint: Blueprint; edit: (edit: Edit) => void }) {
-  const { choice, path_languages } = blueprint;
-  const offered = {
-    languages: path_languages.length ? ["default", ...path_languages] : [],
-    versions: blueprint.versions.length ? ["default", ...blueprint.versions] : [],
-  };
-  return (["languages", "versions"] as const).map((what) => {
-    const chosen = choice[what]?.length ? choice[what] : offered[what];
-    const choose = (names: string[]) =>
-      edit({ kind: "choose", [what]: names.length === offered[what].length ? [] : names });
-    return (
-      offered[what].length > 1 && (
-        <fieldset key={what}>
-          <legend>{m.review[what]}</legend>
-          {offered[what].map((name) => (
-            <Check
-              key={name}
-              label={name}
-              checked={chosen.includes(name)}
-              disabled={what === "versions" ? name === "default" : chosen.length === 1 && chosen[0] === name}
-              onChange={({ target }) =>
-                choose(target.checked ? [...chosen, name] : chosen.filter((each) => each !== name))
-              }
-            />
-          ))}
-          {what === "languages" && (
-            <Check
-              label={m.review.indexEach}
-              checked={choice.index_per_language}
-              onChange={({ target }) => edit({ kind: "choose", index_per_language: target.checked })}
-            />
-          )}
-        </fieldset>
-      )
-    );
-  });
 }

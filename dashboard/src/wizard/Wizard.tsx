@@ -5,7 +5,7 @@ import { type Session, useBlueprint, useSession } from "../api/queries";
 import { m } from "../messages";
 import { go, type Route } from "../route";
 import { Modal } from "../ui/Modal";
-import { Failure, Skeleton } from "../ui/parts";
+import { Failure, Link, Skeleton } from "../ui/parts";
 import { Built } from "./Built";
 import { Configure } from "./Configure";
 import { Discover, Preflight } from "./Discover";
@@ -32,7 +32,7 @@ export function Wizard({ route }: { route: Route }) {
   return (
     <Modal title={m.wizard.title} aside={steps} onClose={() => go({})}>
       {!route.session ? (
-        <Discover />
+        <Discover url={route.url} />
       ) : session.error || !session.data ? (
         <Waiting error={session.error} retry={session.refetch} />
       ) : (
@@ -43,7 +43,10 @@ export function Wizard({ route }: { route: Route }) {
 }
 
 const Waiting = ({ error, retry }: { error: Error | null; retry: () => void }) => (
-  <div className="modal-body">{error ? <Failure error={error} retry={() => retry()} /> : <Skeleton />}</div>
+  <div className="modal-body">
+    {error ? <Failure error={error} retry={() => retry()} /> : <Skeleton />}
+    {error && <Link to={{}}>{m.site.all}</Link>}
+  </div>
 );
 
 function OfSession({ session, route }: { session: Session; route: Route }) {

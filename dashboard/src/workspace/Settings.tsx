@@ -19,7 +19,7 @@ export function Settings({
           <Facts
             values={[
               [words.site, site],
-              [words.blueprint, <Link to={{ session }}>{category}</Link>],
+              [words.blueprint, <Link to={{ site: session }}>{category}</Link>],
               [words.session, <code>{session}</code>],
             ]}
           />

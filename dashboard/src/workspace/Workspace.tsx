@@ -1,5 +1,6 @@
 // One crawler: its run controls, and its pages.
 import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import { answer, api, ofCrawler } from "../api/client";
 import { useSession } from "../api/queries";
 import { actionsFor, StatePill, useRunControl } from "../crawlers/runControl";
@@ -8,13 +9,21 @@ import { m } from "../messages";
 import { ALGOLIA_CRAWLERS, go } from "../route";
 import { Menu } from "../ui/Menu";
 import { Banner, Link, Loaded, Outside } from "../ui/parts";
+import { DataAnalysis, Indices, Suggestions } from "./dataPages";
 import { Settings } from "./Settings";
 import { Configuration, Editor } from "./setupPages";
 import { Inspector, Logs, Monitoring, Overview, Paths } from "./statusPages";
 
 const SECTIONS = {
-  setup: { overview: Overview, configuration: Configuration, editor: Editor },
-  status: { inspector: Inspector, monitoring: Monitoring, paths: Paths, logs: Logs },
+  setup: { overview: Overview, configuration: Configuration, editor: Editor, suggestions: Suggestions },
+  status: {
+    inspector: Inspector,
+    monitoring: Monitoring,
+    analysis: DataAnalysis,
+    paths: Paths,
+    logs: Logs,
+    indices: Indices,
+  },
   configuration: { settings: Settings },
 };
 const PAGES = { ...SECTIONS.setup, ...SECTIONS.status, ...SECTIONS.configuration };
@@ -23,6 +32,35 @@ const keysOf = <T extends object>(record: T) => Object.keys(record) as (keyof T)
 function StandingOf({ session }: { session: string }) {
   const version = useSession(session).data?.blueprint_version ?? 0;
   return <Standing session={session} version={version} />;
+}
+
+/** It asks for the others only when it is opened, as each costs a call to Algolia. */
+function Switcher({ id, page }: { id: string; page: string }) {
+  const [enabled, setEnabled] = useState(false);
+  const { data } = useQuery({
+    enabled,
+    queryKey: ["crawlers", "all"],
+    queryFn: () => answer(api.GET("/api/crawlers", { params: { query: { per_page: 100 } } })),
+  });
+  return (
+    <select
+      aria-label={m.workspace.switcher}
+      value=""
+      onFocus={() => setEnabled(true)}
+      onMouseEnter={() => setEnabled(true)}
+      onChange={({ target }) => go({ crawler: target.value, page })}
+    >
+      <option value="">{m.workspace.switcher}</option>
+      {data?.crawlers.map(
+        (each) =>
+          each.id !== id && (
+            <option key={each.id} value={each.id}>
+              {each.name}
+            </option>
+          ),
+      )}
+    </select>
+  );
 }
 
 export function Workspace({ id, page }: { id: string; page?: string }) {
@@ -47,6 +85,7 @@ export function Workspace({ id, page }: { id: string; page?: string }) {
                 <h1>{crawler.name}</h1>
                 <StatePill state={crawler.state} />
                 <span className="grow" />
+                <Switcher id={id} page={shown} />
                 <button className="primary" onClick={() => control.run(main, [crawler])}>
                   {m.actions[main]}
                 </button>
@@ -83,7 +122,7 @@ export function Workspace({ id, page }: { id: string; page?: string }) {
                 </nav>
                 <section>
                   <h2>{words.pages[shown]}</h2>
-                  <Page crawler={crawler} remove={() => control.run("delete", [crawler])} />
+                  <Page key={id} crawler={crawler} remove={() => control.run("delete", [crawler])} />
                 </section>
               </div>
             </>

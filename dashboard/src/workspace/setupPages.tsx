@@ -1,11 +1,11 @@
 // The pages that show a crawler's config.
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { answer, api, ofCrawler } from "../api/client";
+import { answer, api, ofCrawler, type Schemas } from "../api/client";
 import type { Crawler } from "../crawlers/runControl";
 import { m } from "../messages";
 import { ALGOLIA_CRAWLERS } from "../route";
 import { Code } from "../ui/Code";
-import { asText, Facts, Failure, Field, Form, Link, Loaded, Outside } from "../ui/parts";
+import { asText, Check, Facts, Failure, Field, Form, Link, Loaded, Outside } from "../ui/parts";
 
 export type PageProps = { crawler: Crawler };
 
@@ -29,25 +29,74 @@ export function Configuration({ crawler }: PageProps) {
   return (
     <Loaded query={useConfig(crawler)}>
       {({ config }) => (
-        <Facts
-          className="facts card"
-          values={[
-            [
-              words.paths,
-              shown(
-                (config.actions as { pathsToMatch?: string[] }[]).flatMap(
-                  (action) => action.pathsToMatch ?? [],
+        <>
+          <Editable crawler={crawler} config={config} />
+          <Facts
+            className="facts card"
+            values={[
+              [
+                words.paths,
+                shown(
+                  (config.actions as { pathsToMatch?: string[] }[]).flatMap(
+                    (action) => action.pathsToMatch ?? [],
+                  ),
                 ),
-              ),
-            ],
-            ...Object.entries(words.settingsShown).map(([key, label]): [string, React.ReactNode] => [
-              label,
-              shown(config[key]),
-            ]),
-          ]}
-        />
+              ],
+              ...Object.entries(words.settingsShown).map(([key, label]): [string, React.ReactNode] => [
+                label,
+                shown(config[key]),
+              ]),
+            ]}
+          />
+        </>
       )}
     </Loaded>
+  );
+}
+
+function Editable({ crawler, config }: PageProps & { config: Record<string, unknown> }) {
+  const { refetch } = useConfig(crawler);
+  const save = useMutation({
+    mutationFn: (body: Schemas["CrawlerSettings"]) =>
+      answer(api.PUT("/api/crawlers/{crawler}/settings", { ...ofCrawler(crawler.id), body })),
+    onSuccess: () => refetch(),
+  });
+  const labels = m.workspace.editable;
+  // Only what was changed is sent, so that the rest goes on following the blueprint.
+  const changed = <T,>(key: string, value: T) =>
+    value === (typeof value === "boolean" ? Boolean(config[key]) : (config[key] ?? 0)) ? null : value;
+  return (
+    <Form
+      className="card stack"
+      submit={(value) =>
+        save.mutate({
+          rate_limit: changed("rateLimit", Number(value("rate"))),
+          max_urls: changed("maxUrls", Number(value("urls"))),
+          render_java_script: changed("renderJavaScript", Boolean(value("renders"))),
+          ignore_canonical_to: changed("ignoreCanonicalTo", Boolean(value("canonicals"))),
+        })
+      }
+    >
+      <div className="row">
+        <Field
+          name="rate"
+          type="number"
+          min={1}
+          max={100}
+          label={labels.rate}
+          defaultValue={asText(config.rateLimit)}
+          required
+        />
+        <Field name="urls" type="number" min={1} label={labels.urls} defaultValue={asText(config.maxUrls)} />
+      </div>
+      <Check name="renders" label={labels.renders} defaultChecked={Boolean(config.renderJavaScript)} />
+      <Check name="canonicals" label={labels.canonicals} defaultChecked={Boolean(config.ignoreCanonicalTo)} />
+      <Failure error={save.error} />
+      <div className="row">
+        <button>{m.common.save}</button>
+        <span role="status">{save.isSuccess && labels.saved}</span>
+      </div>
+    </Form>
   );
 }
 
@@ -87,7 +136,7 @@ export function Editor({ crawler }: PageProps) {
       <div className="row">
         <p className="grow quiet">{words.liveConfig}</p>
         {crawler.session && (
-          <Link className="button" to={{ session: crawler.session, step: "configure", tab: "test" }}>
+          <Link className="button" to={{ site: crawler.session, page: "records" }}>
             {words.editInBlueprint}
           </Link>
         )}

@@ -1,6 +1,7 @@
 import random
 import resource
 import signal
+import subprocess
 import time
 from collections import Counter
 
@@ -29,7 +30,8 @@ def linked_pages():
 def kill_after(cli, site, requests, rng, *args):
     """Kill at a seeded point: after so many more requests, and a moment."""
     target = len(site.requests) + requests
-    with cli.start(*args) as process:
+    # It may finish first, and would then wait for ever to print into a pipe that nobody reads.
+    with cli.start(*args, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None and len(site.requests) < target:
             time.sleep(0.001)
         time.sleep(rng.uniform(0, 0.06))

@@ -26,7 +26,17 @@ if TYPE_CHECKING:
     from .previewing import preview
     from .pushing import Push, Pusher, last_push
     from .redaction import REDACTED
-    from .run_state import CrawlerPage, CrawlerStatus, CrawlLog, Outcome, State, UrlCount
+    from .run_state import (
+        CrawlerPage,
+        CrawlerSettings,
+        CrawlerStatus,
+        CrawlLog,
+        IndexFacts,
+        Outcome,
+        SortedBy,
+        State,
+        UrlCount,
+    )
     from .search_api import SearchApi
     from .search_box import search_page
     from .simulation import Answer, SimulatedCrawl
@@ -57,11 +67,13 @@ __all__ = [
     "Crawler",
     "CrawlerApi",
     "CrawlerPage",
+    "CrawlerSettings",
     "CrawlerStatus",
     "Deployment",
     "Extracted",
     "Finding",
     "Forecast",
+    "IndexFacts",
     "Ledger",
     "LeftOver",
     "ListingLinks",
@@ -72,6 +84,7 @@ __all__ = [
     "RunControl",
     "SearchApi",
     "SimulatedCrawl",
+    "SortedBy",
     "Standing",
     "State",
     "UrlCount",

@@ -1,23 +1,30 @@
 """Run control for every crawler of an account, whoever made it. A crawler is named by its id or its name."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Any, Literal, Self
+
+from pydantic.alias_generators import to_camel
 
 from crawler_factory.algolia.account import Account
 from crawler_factory.algolia.calls import CALLS_AT_ONCE, AlgoliaError, side_by_side
 from crawler_factory.algolia.crawler_api import CrawlerApi, last_start
 from crawler_factory.algolia.crawler_tests import Extracted, tested_by_algolia
-from crawler_factory.algolia.edits import fingerprint
+from crawler_factory.algolia.edits import fingerprint, fingerprints
 from crawler_factory.algolia.index_writing import IndexWriter
 from crawler_factory.algolia.ledger import Ledger
-from crawler_factory.algolia.marks import marks_on
+from crawler_factory.algolia.marks import marks_on, recall
 from crawler_factory.algolia.redaction import redacted
 from crawler_factory.algolia.run_state import (
     CrawlerPage,
+    CrawlerSettings,
     CrawlerStatus,
     CrawlLog,
+    IndexFacts,
     Outcome,
+    SortedBy,
     State,
     UrlCount,
     log_of,
@@ -42,16 +49,27 @@ class RunControl:
         self._trail = Trail(ports.table, tenant)
 
     def page(
-        self, page: int = 1, per_page: int = 20, *, name: str = "", state: State | None = None
+        self,
+        page: int = 1,
+        per_page: int = 20,
+        *,
+        name: str = "",
+        state: State | None = None,
+        sort: SortedBy = "name",
+        descending: bool = False,
     ) -> CrawlerPage:
-        """A state costs a call a crawler, so only this page's are read, unless filtering by `state`."""
+        """A state costs a call a crawler, so only this page's are read, unless all are asked about."""
         if page < 1 or not 1 <= per_page <= 100:
             raise UsageError("Pages count from 1, and hold 1 to 100 crawlers.")
         found = [crawler for crawler in self._listed if name.lower() in crawler.name.lower()]
-        if state:
-            found = [crawler for crawler in side_by_side(self._with_state, found) if crawler.state == state]
+        needs_every_state = bool(state) or sort in ("state", "last_ended")
+        if needs_every_state:
+            found = [
+                crawler for crawler in side_by_side(self._with_state, found) if state in (None, crawler.state)
+            ]
+        found.sort(key=lambda crawler: str(getattr(crawler, sort) or ""), reverse=descending)
         shown = found[(page - 1) * per_page : page * per_page]
-        crawlers = shown if state else side_by_side(self._with_state, shown)
+        crawlers = shown if needs_every_state else side_by_side(self._with_state, shown)
         return CrawlerPage(crawlers=crawlers, page=page, per_page=per_page, total=len(found))
 
     def status(self, crawler: str) -> CrawlerStatus:
@@ -109,27 +127,56 @@ class RunControl:
     def test(self, crawler: str, url: str) -> Extracted:
         return tested_by_algolia(self._api, self._find(crawler).id, url)
 
+    def indices(self, crawler: str) -> list[IndexFacts]:
+        listed, facts = self._search.listed(), []
+        for name in sorted((self._api.indices_written_by(self._find(crawler).id) or set()) & listed.keys()):
+            records = list(islice(self._search.browse(name, ["*"]), 1000))
+            counts = Counter(
+                key for record in records for key, value in record.items() if value not in (None, "", [])
+            )
+            fields = {key: round(count / len(records), 3) for key, count in sorted(counts.items())}
+            facts.append(
+                IndexFacts(
+                    name=name,
+                    records=listed[name].get("entries", 0),
+                    updated_at=listed[name].get("updatedAt"),
+                    fields=fields,
+                )
+            )
+        return facts
+
     def set_schedule(self, crawler: str, schedule: str) -> None:
+        self._change(crawler, {"schedule": schedule})
+
+    def set_settings(self, crawler: str, settings: CrawlerSettings) -> None:
+        self._change(crawler, {to_camel(name): value for name, value in settings if value is not None})
+
+    def _change(self, crawler: str, changes: dict[str, Any]) -> None:
         """For a crawler of ours it goes into the ledger, so that no build takes it for somebody's edit."""
         found = self._find(crawler)
         if not found.site:
-            return self._api.change_config(found.id, {"schedule": schedule})
+            return self._api.change_config(found.id, changes)
         with self._ledger.locked():
             site = self._ledger.site(found.site)
+            recall(site, self._search, list(site.indices))
             made = next((each for each in site.crawlers.values() if each.id == found.id), None)
             if not made:
                 raise NotFoundError(f"The crawler {found.name} has just been deleted.")
-            made.config.intended["schedule"] = fingerprint(schedule)
+            made.config.intended |= fingerprints(changes)
             self._ledger.save(site)
-            self._api.change_config(found.id, {"schedule": schedule})
+            self._api.change_config(found.id, changes)
             live = self._api.get(found.id, with_config=True)["config"]
-            made.own_schedule = schedule
-            made.config.sent["schedule"] = made.config.intended.pop("schedule")
-            made.config.seen["schedule"] = fingerprint(live.get("schedule"))
+            made.own_schedule = changes.get("schedule", made.own_schedule)
+            made.own_settings |= {key: value for key, value in changes.items() if key != "schedule"}
+            for key in changes:
+                made.config.sent[key], made.config.seen[key] = (
+                    made.config.intended.pop(key),
+                    fingerprint(live.get(key)),
+                )
             self._ledger.save(site)
             for index in set(made.index_names) & site.indices.keys():
                 IndexWriter(self._search, self._ledger, site, overwrite=False).mark(index)
-        self._trail.add("edited", f"The schedule of the crawler {found.name}", found.session)
+        self._trail.add("edited", f"The {', '.join(changes)} of the crawler {found.name}", found.session)
 
     def _act(self, action: Action, id: str) -> str:
         if action == "resume":

@@ -34,6 +34,8 @@ class MadeCrawler(Model):
     """The fingerprint of the one that we gave it."""
     indices: list[str] = []
     """Format 1 had only the one of its own name."""
+    own_settings: dict[str, int | bool] = {}
+    """Set through run control, under the config's names. They hold over every build."""
     own_schedule: str | None = None
     """Set through run control. It holds until a build names a schedule."""
 

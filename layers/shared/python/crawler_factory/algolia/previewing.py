@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from pydantic.alias_generators import to_snake
+
 from crawler_factory.algolia.attempts import last_start
 from crawler_factory.algolia.build_settings import BuildOptions, BuildSettings, build_settings_for
 from crawler_factory.algolia.config import (
@@ -17,7 +19,7 @@ from crawler_factory.algolia.config import (
 from crawler_factory.algolia.entry_points import EntryPointFinder, EntryPoints
 from crawler_factory.algolia.findings import Finding
 from crawler_factory.algolia.forecast import CrawlForecast, Forecast
-from crawler_factory.algolia.ledger import Ledger, MadeForSite
+from crawler_factory.algolia.ledger import Ledger, MadeCrawler, MadeForSite
 from crawler_factory.algolia.pattern_check import check_exclusions, check_patterns
 from crawler_factory.algolia.site_checks import check_category, check_records, check_site
 from crawler_factory.algolia.targets import Target, targets_of
@@ -84,8 +86,8 @@ def preview(
     finder = EntryPointFinder(job, blueprint)
     planned = list(_planned(job, blueprint, finder, app_id, settings))
     forecast = _forecast(planned, finder, settings)
-    own_schedules = {} if options and options.schedule else _own_schedules(job, app_id, planned, made)
-    crawlers = _scheduled(job, planned, forecast, own_schedules)
+    own = _as_built(job, app_id, planned, made)
+    crawlers = _scheduled(job, planned, forecast, own, keeps_schedules=not (options and options.schedule))
     findings = _unready(job.session, blueprint)
     for target, _, crawler in planned:
         findings += [*check_exclusions(crawler), *check_category(job, blueprint, target.category, crawler)]
@@ -116,7 +118,7 @@ def wanted_crawlers(job: Job, blueprint: Blueprint, app_id: str) -> list[Crawler
     settings, finder = build_settings_for(job), EntryPointFinder(job, blueprint)
     planned = list(_planned(job, blueprint, finder, app_id, settings))
     return _scheduled(
-        job, planned, _forecast(planned, finder, settings), _own_schedules(job, app_id, planned, None)
+        job, planned, _forecast(planned, finder, settings), _as_built(job, app_id, planned, None)
     )
 
 
@@ -166,25 +168,35 @@ def _forecast(planned: list[_Planned], finder: EntryPointFinder, settings: Build
 
 
 def _scheduled(
-    job: Job, planned: list[_Planned], forecast: Forecast, own_schedules: dict[str, str | None]
+    job: Job,
+    planned: list[_Planned],
+    forecast: Forecast,
+    own: dict[str, MadeCrawler],
+    *,
+    keeps_schedules: bool = True,
 ) -> list[Crawler]:
     crawlers = [each.crawler for each in planned]
     if forecast.one_crawler and crawlers:
         crawlers = [as_one(crawlers, index_name(job.session.scope[0], "all"))]
     for place, crawler in enumerate(crawlers):
-        crawler.config.schedule = own_schedules.get(crawler.key) or schedule_text(forecast.schedule, place)
+        made = own.get(crawler.key)
+        crawler.config.schedule = (made.own_schedule if made and keeps_schedules else None) or schedule_text(
+            forecast.schedule, place
+        )
+        for name, value in made.own_settings.items() if made else ():
+            setattr(crawler.config, to_snake(name), value)
     return crawlers
 
 
-def _own_schedules(
+def _as_built(
     job: Job, app_id: str, planned: list[_Planned], made: MadeForSite | None
-) -> dict[str, str | None]:
+) -> dict[str, MadeCrawler]:
     """By key. A dry run names no application, so it goes by the one last built in."""
     if app_id == APP_ID_PLACEHOLDER and (start := last_start(job)):
         app_id = start.app_id
     made = made or Ledger(job.ports, job.store.ref.tenant, app_id).site(job.session.scope[0].root)
     made.carry_on_under({each.target.key: each.target.name for each in planned})
-    return {key: crawler.own_schedule for key, crawler in made.crawlers.items()}
+    return made.crawlers
 
 
 def _shares_of_rate(session: Session, targets: list[Target]) -> list[int]:

@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Any, Literal
 
+from pydantic import Field
+
 from crawler_factory.algolia.crawler_api import last_start
 from crawler_factory.core.model import Model
 
@@ -82,3 +84,23 @@ def log_of(run: dict[str, Any]) -> CrawlLog:
         skipped=run.get("urlsSkipped") or 0,
         failed=run.get("urlsFailed") or 0,
     )
+
+
+class CrawlerSettings(Model):
+    """Those that can be changed here. What is left out stays."""
+
+    rate_limit: int | None = Field(None, ge=1, le=100)
+    max_urls: int | None = Field(None, ge=1, le=15_000_000)
+    render_java_script: bool | None = None
+    ignore_canonical_to: bool | None = None
+
+
+class IndexFacts(Model):
+    name: str
+    records: int
+    updated_at: datetime | None
+    fields: dict[str, float]
+    """For each attribute, the share of its first thousand records that have it."""
+
+
+SortedBy = Literal["name", "state", "last_ended", "source"]

@@ -27,7 +27,7 @@ def check_site(
             message=f"The address typed redirects, so the patterns name {origin}.",
         )
     if outage := gaps.get("outage"):
-        message = f"{outage.reason} Once it is back, run `crawler-factory resume {session.id}`."
+        message = f"{outage.reason} Once it is back, resume the discovery."
         yield Finding(level="warning", kind="outage", message=message, url=outage.url)
     if fault := finder.sitemap_fault:
         fits = blueprint.url_count <= MOST_LOOKED_AT and all(

@@ -16,7 +16,7 @@ from crawler_factory.algolia.ledger import Ledger, MadeCrawler, MadeForSite
 from crawler_factory.algolia.previewing import wanted_crawlers
 from crawler_factory.algolia.run_state import State, state_of
 from crawler_factory.algolia.synonyms import synonyms_differ
-from crawler_factory.blueprint import latest_blueprint
+from crawler_factory.blueprint import Blueprint, latest_blueprint
 from crawler_factory.core.deadline import Deadline
 from crawler_factory.core.errors import CrawlerFactoryError
 from crawler_factory.core.model import Model
@@ -63,9 +63,9 @@ def standing_of(job: Job) -> Standing:
     return standing
 
 
-def recorded_standing(job: Job) -> Standing:
-    """With no account and no request."""
-    blueprint = latest_blueprint(job.store)
+def recorded_standing(job: Job, blueprint: Blueprint | None = None) -> Standing:
+    """With no account and no request. It is to the latest blueprint, unless given another."""
+    blueprint = blueprint or latest_blueprint(job.store)
     standing = Standing(blueprint_version=blueprint.version)
     if not (start := attempts.last_start(job)):
         return standing
@@ -92,7 +92,7 @@ def _as_at_its_blueprint(job: Job) -> Job:
     """While a walk is being taken further, its new round has no inventory yet."""
     walked = job.sibling(job.session.id)
     if version := latest_version(job.store):
-        walked.session = walked.session.model_copy(update={"round": version.round})
+        walked.session = job.session.model_copy(update={"round": version.round})
     return walked
 
 

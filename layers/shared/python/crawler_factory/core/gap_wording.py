@@ -143,7 +143,7 @@ WORDING: dict[GapKind, dict[str, str]] = {
     "mixed": {"": "Some {about} pages look no different from {detail} pages."},
     "model": {
         "withheld": "No text went to the language model, as the site {detail}. "
-        "Its owner can pass --allow-ai.",
+        "Its owner can allow that when starting a discovery.",
         "failed": "The language model gave no vote: {detail}.",
     },
     "extractor": {

@@ -134,3 +134,5 @@ class Session(Model):
     """Whether retention has begun to remove its shards' URL lists, its saved pages and its credentials."""
     emptied: bool = False
     """Whether it has finished."""
+    deleted: bool = False
+    """Its row stays, so that its id is never given again."""

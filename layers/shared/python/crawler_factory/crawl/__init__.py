@@ -25,7 +25,7 @@ if TYPE_CHECKING:
         pages_in,
         update_state,
     )
-    from .shard_rows import begin_shard
+    from .shard_rows import begin_shard, shards_begun
     from .shards import crawl_shard
     from .starting import begin_crawl, can_resume
 else:
@@ -67,6 +67,7 @@ __all__ = [
     "plan_crawl",
     "response_of",
     "save_check",
+    "shards_begun",
     "unpacked",
     "update_state",
 ]

@@ -6,7 +6,7 @@ from crawler_factory.core.exports import lazy_exports
 
 if TYPE_CHECKING:
     from .grouping.assembling import assemble
-    from .grouping.drafting import classify_site
+    from .grouping.drafting import Drafts, classify_site
     from .grouping.learning import learn_and_try, learn_group, plan_learning
     from .grouping.naming import index_name
     from .grouping.reading import plan_reading, read_samples
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .inventory.census import Cluster
     from .inventory.merging import finish_merge, merge_partition, plan_merge
     from .inventory.site_structure import SiteStructure
-    from .inventory.stored import Inventory, Place, Stretch
+    from .inventory.stored import Inventory, Stretch
     from .outages.detector import WHOLE_SITE, Outage, is_same_page
     from .outages.fingerprints import Fingerprint, fingerprint_of
     from .outages.recorded import detector_for, forget_copies, forget_pages, outages_of, record_outages
@@ -40,11 +40,11 @@ __all__ = [
     "UNLISTED",
     "WHOLE_SITE",
     "Cluster",
+    "Drafts",
     "Fingerprint",
     "Inventory",
     "LeaseLost",
     "Outage",
-    "Place",
     "ShardLease",
     "SiteStructure",
     "SitemapReader",

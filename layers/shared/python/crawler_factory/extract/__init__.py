@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .plan import TEXT_PLAN, LinkRanks, OwnText, Plan
     from .rendering import render, render_markup
     from .repeats import COMPARED_CHARACTERS
+    from .selectors import select, selectors_for
     from .trial import (
         MAX_RECORD_BYTES,
         MAX_RECORDS_PER_PAGE,
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
         size_of,
         try_extractor,
     )
+    from .visible_tree import VisibleTree
 else:
     __getattr__ = lazy_exports(__name__)
 
@@ -41,6 +43,7 @@ __all__ = [
     "Plan",
     "SearchSettings",
     "Trial",
+    "VisibleTree",
     "as_plain_text",
     "attribute_in",
     "index_settings",
@@ -49,6 +52,8 @@ __all__ = [
     "problem_with",
     "render",
     "render_markup",
+    "select",
+    "selectors_for",
     "size_of",
     "try_extractor",
     "was_generated",

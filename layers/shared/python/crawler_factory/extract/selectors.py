@@ -117,11 +117,21 @@ def selector_for_first(
     element: Element, visible_tree: VisibleTree, counts: Callable[[LexborNode], object] = lambda node: True
 ) -> str | None:
     """A short selector whose first match on the page, of those that count, is this element."""
+    return next(_leading_to(element, visible_tree, counts), None)
+
+
+def selectors_for(element: Element, visible_tree: VisibleTree, most: int) -> list[str]:
+    """Several such, the most lasting first."""
+    return list(islice(_leading_to(element, visible_tree, lambda node: True), most))
+
+
+def _leading_to(
+    element: Element, visible_tree: VisibleTree, counts: Callable[[LexborNode], object]
+) -> Iterator[str]:
     for selector in islice(_selectors_reaching(element), MAX_SELECTORS_TRIED):
         match = next(filter(counts, visible_tree.page.tree.css(selector)[:MAX_MATCHES_READ]), None)
         if match and match.mem_id == element.node.mem_id:
-            return selector
-    return None
+            yield selector
 
 
 def _selectors_reaching(element: Element) -> Iterator[str]:

@@ -37,6 +37,8 @@ def apply(
 
 def edited(job: Job, before: Blueprint, edit: Edit | Replace) -> tuple[Blueprint, str]:
     """What the edit would make of the blueprint. No version is stored."""
+    if isinstance(edit, edits.MovePages):
+        return _moved(job, before, edit)
     findings, decisions = findings_and_decisions(job, before)
     change = _decide(job, findings, decisions, before, edit)
     blueprint = resolve(job, findings, decisions, before)
@@ -54,6 +56,16 @@ def edited(job: Job, before: Blueprint, edit: Edit | Replace) -> tuple[Blueprint
             if gap.kind == "edit" and gap not in before.gaps:
                 raise UsageError(gap.detail)
     return blueprint, change
+
+
+def _moved(job: Job, before: Blueprint, edit: edits.MovePages) -> tuple[Blueprint, str]:
+    source, target = before.category(edit.category), before.category(edit.into)
+    if source is target:
+        raise UsageError(f"Those pages are in {target.name} already.")
+    name = f"Moved {len(before.decisions.moves) + 1}"
+    apart, _ = edited(job, before, edits.Split(category=source.key, path=edit.path, name=name))
+    change = f"Moved {counted(apart.category(name).url_count, 'page')} from {source.name} to {target.name}"
+    return edited(job, apart, edits.Merge(category=name, into=target.key))[0], change
 
 
 def _decide(
@@ -82,6 +94,8 @@ def _decide(
             return search_edits.set_synonyms(decisions, before, edit)
         case edits.SetExtractor():
             return field_edits.set_code(decisions, before, edit)
+        case edits.MovePages():
+            raise AssertionError("it is a split and a merge")
         case edits.Retest():
             return f"Tested {before.category(edit.category).name} again"
         case Replace():
@@ -93,4 +107,4 @@ def _check_split(before: Blueprint, after: Blueprint, edit: edits.Split) -> None
     if all(before.with_key(category.key) for category in after.categories):
         raise UsageError(f"{source.name} has no pages under {edit.path}.")
     if not (rest := after.with_key(source.key)) or not rest.url_count:
-        raise UsageError(f"All of {source.name} is under {edit.path}. Rename it instead.")
+        raise UsageError(f"All of {source.name} is under {edit.path}. Rename it, or merge it into another.")

@@ -60,6 +60,15 @@ class Split(Model):
     name: Name
 
 
+class MovePages(Model):
+    """Gives another category the pages of this one that are at or under `path`."""
+
+    kind: Literal["move"] = "move"
+    category: Name
+    path: Annotated[str, Field(min_length=1, max_length=2000)]
+    into: Name
+
+
 class Choose(Model):
     """An empty list means all of them, and one that is left out stays as it is."""
 
@@ -157,6 +166,7 @@ Edit = Annotated[
     | Retype
     | Merge
     | Split
+    | MovePages
     | Choose
     | SetField
     | SetText

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from .drift.due import claim_next_due
     from .drift.fresh import finished_fresh, start_fresh
     from .drift.record import Comparison, Report, last_comparison
-    from .exporting import export_part, export_to_folder
+    from .exporting import export_part, export_to_folder, zipped
     from .folders.sessions import REPLACED, files_of, open_folder, write_back
     from .operations import (
         CRAWLING,
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
     from .report.gather import manifest_of
     from .report.manifest import Manifest
     from .report.page import page_of
-    from .retention import BULKY
     from .sessions import status_of
     from .summary import CategorySummary, Summary, latest_summary
     from .url_rows import CURSOR, START, Label, UrlPage, UrlRows
@@ -42,7 +41,6 @@ else:
 
 __all__ = [
     "BUILT_IN",
-    "BULKY",
     "CRAWLING",
     "CURSOR",
     "REPLACED",
@@ -86,4 +84,5 @@ __all__ = [
     "start_fresh",
     "status_of",
     "write_back",
+    "zipped",
 ]

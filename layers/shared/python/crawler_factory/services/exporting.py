@@ -1,6 +1,6 @@
 """Exports the latest crawl: to a folder, or a part at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from crawler_factory import exports
@@ -77,3 +77,11 @@ def _export(source: Source, kind: str, sink: Sink) -> ExportSummary:
     with sink.open("_export.json") as file:
         file.write(summary.model_dump_json(indent=2).encode() + b"\n")
     return summary
+
+
+def zipped(files: Mapping[str, str | bytes]) -> bytes:
+    sink = Zip()
+    for name, text in files.items():
+        with sink.open(name) as file:
+            file.write(text.encode() if isinstance(text, str) else text)
+    return sink.as_bytes()

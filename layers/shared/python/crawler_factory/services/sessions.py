@@ -1,5 +1,6 @@
 """Starting, watching and steering a session. Whoever calls these then has the stages run."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from typing import Literal
 
@@ -57,6 +58,17 @@ def kind_of_failure(session: Session) -> Literal["wall", "empty"] | None:
     if session.ladder_level == Level.REFUSED:
         return "wall"
     return "empty" if session.url_count == 0 else None
+
+
+def categories_so_far(job: Job) -> dict[str, int]:
+    if job.session.stage not in ("learn", "check"):
+        return {}
+    from crawler_factory.discovery import Drafts  # Late: `map` makes none.
+
+    drafts, counts = Drafts.of(job), Counter[str]()
+    for group in drafts.groups:
+        counts[drafts.names[group.verdict.content_type]] += group.url_count
+    return dict(counts.most_common())
 
 
 def saw_an_outage(job: Job) -> bool:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
+from urllib.parse import quote
 
 from crawler_factory.blueprint import Router, latest_blueprint, routes_to_nobody
 from crawler_factory.core.model import Model
 from crawler_factory.core.session import Source
-from crawler_factory.discovery import FOUND, TWINS, UNLISTED, Inventory, Place, Stretch
+from crawler_factory.discovery import FOUND, TWINS, UNLISTED, Inventory, Stretch
 from crawler_factory.job import Job
 from crawler_factory.urls import documents_among
 
@@ -16,6 +17,8 @@ CURSOR = r"^[0-9]{1,6}-[0-9]{1,12}$"
 START = "0-0"
 URLS_LOOKED_AT = 30_000
 """For one page of a filtered list, so that a rare category does not make for a slow answer."""
+SEARCHED_FOR_ONE = 20
+"""So many URLs are searched for a text in the time that one is given its category."""
 
 
 class MenuEntry(Model):
@@ -71,17 +74,25 @@ class UrlRows:
         self._found_by = lru_cache(1)(self._inventory.found_by)
         self._label = cache(self._new_label)
 
-    def page(self, cursor: str, limit: int, category: str | None = None) -> UrlPage:
-        """`cursor` matches CURSOR."""
+    def page(self, cursor: str, limit: int, category: str | None = None, containing: str = "") -> UrlPage:
+        """`cursor` matches CURSOR. Capitals do not count in `containing`."""
         wanted = (
             (self._blueprint or latest_blueprint(self._store)).category(category).name if category else None
         )
         file, byte = map(int, cursor.split("-"))
         rows = list[UrlRow]()
-        for looked_at, (place, url, key) in enumerate(self._rows((file, byte))):
-            if len(rows) == limit or looked_at == URLS_LOOKED_AT:
-                return UrlPage(urls=rows, next="-".join(map(str, place)))
-            if wanted in (None, self._label(key).category):
+        needle, effort = quote(containing.strip(), safe="/:?&=%").lower(), 0
+        for stretch in self._inventory.stretches((file, byte)):
+            if effort >= URLS_LOOKED_AT:
+                return UrlPage(urls=rows, next="-".join(map(str, stretch.start)))
+            matching = stretch._replace(urls=[url for url in stretch.urls if needle in url.lower()])
+            effort += len(matching.urls) + len(stretch.urls) * bool(needle) // SEARCHED_FOR_ONE
+            for url, key in zip(matching.urls, self._keys(matching) if matching.urls else [], strict=True):
+                if wanted not in (None, self._label(key).category):
+                    continue
+                if len(rows) == limit:
+                    before = sum(len(each) + 1 for each in stretch.urls[: stretch.urls.index(url)])
+                    return UrlPage(urls=rows, next=f"{stretch.start[0]}-{stretch.start[1] + before}")
                 rows.append(UrlRow(url=url, **dict(self._label(key))))
         return UrlPage(urls=rows, next=None)
 
@@ -91,13 +102,6 @@ class UrlRows:
         for stretch in self._inventory.stretches():
             pieces = chain.from_iterable(zip(stretch.urls, map(ending, self._keys(stretch)), strict=True))
             yield before + "".join(pieces).removesuffix(before)
-
-    def _rows(self, start: Place) -> Iterator[tuple[Place, str, _Key]]:
-        for stretch in self._inventory.stretches(start):
-            file, byte = stretch.start
-            for url, key in zip(stretch.urls, self._keys(stretch), strict=True):
-                yield (file, byte), url, key
-                byte += len(url) + 1
 
     def _keys(self, stretch: Stretch) -> list[_Key]:
         urls, family = stretch.urls, stretch.file.family

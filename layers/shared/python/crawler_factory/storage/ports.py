@@ -38,6 +38,9 @@ class Blobs(Protocol):
     def delete(self, key: str) -> None:
         """It is no error if there is none."""
 
+    def delete_under(self, folder: str) -> None:
+        """Every blob in a folder, however deep."""
+
 
 class Presence(Protocol):
     """Who holds a lease or a request slot."""

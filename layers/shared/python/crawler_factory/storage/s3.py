@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+from crawler_factory.core.errors import StorageError
+
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
 
@@ -35,3 +37,15 @@ class S3Blobs:
 
     def delete(self, key: str) -> None:
         self._client.delete_object(Bucket=self._bucket, Key=key)
+
+    def delete_under(self, folder: str) -> None:
+        pages = self._client.get_paginator("list_objects_v2").paginate(
+            Bucket=self._bucket, Prefix=f"{folder}/"
+        )
+        for page in pages:  # A page holds 1,000 keys, which is also the most that one call deletes.
+            if found := page.get("Contents"):
+                answer = self._client.delete_objects(
+                    Bucket=self._bucket, Delete={"Objects": [{"Key": item["Key"]} for item in found]}
+                )
+                for error in answer.get("Errors", []):
+                    raise StorageError(error["Key"], error["Message"])

@@ -31,7 +31,8 @@ def sessions_of(table: Table, tenant: str) -> Documents[Session]:
 
 
 def newest_first(table: Table, tenant: str) -> list[Session]:
-    return sorted(sessions_of(table, tenant).all(), key=lambda session: session.created_at, reverse=True)
+    kept = (session for session in sessions_of(table, tenant).all() if not session.deleted)
+    return sorted(kept, key=lambda session: session.created_at, reverse=True)
 
 
 class SessionStore:
@@ -48,7 +49,7 @@ class SessionStore:
         return self.crawl_shards if shard_id.startswith("crawl-") else self.shards
 
     def session(self) -> Session:
-        if session := self._sessions.get(self.ref.session):
+        if (session := self._sessions.get(self.ref.session)) and not session.deleted:
             return session
         raise NotFoundError(f"There is no session {self.ref.session!r}.", advice.LIST_SESSIONS)
 
@@ -119,6 +120,10 @@ class SessionStore:
 
     def delete(self, name: str) -> None:
         self._blobs.delete(f"{self._root}/{name}")
+
+    def delete_all(self) -> None:
+        self._blobs.delete_under(self._root)
+        self.update(deleted=True, blueprint_version=0, status="cancelled", preflight=None, gaps=[])
 
     def empty(self, *folders: str) -> None:
         for folder in folders:

@@ -17,6 +17,7 @@ from crawler_factory.interfaces.api import (
     records,
     reports,
     sessions,
+    site,
     webhook,
 )
 from crawler_factory.interfaces.api import lookups as helps
@@ -34,7 +35,19 @@ def create_app(
     """It takes both ASGI requests and API Gateway's events."""
     app = HttpResolverLocal(enable_validation=True)
     api = Api(app, ports, launcher, tenant_of, cache_folder)
-    for routes in (audit, sessions, blueprints, crawlers, drift, exports, helps, records, reports, webhook):
+    for routes in (
+        audit,
+        sessions,
+        blueprints,
+        crawlers,
+        drift,
+        exports,
+        helps,
+        records,
+        reports,
+        site,
+        webhook,
+    ):
         routes.add_routes(api)
     add_error_handlers(app)
 

@@ -70,8 +70,9 @@ def _add_results(api: Api) -> None:
         category: Annotated[str | None, Query()] = None,
         cursor: Annotated[str, Query(pattern=CURSOR)] = START,
         limit: Limit = 100,
+        q: Annotated[str, Query(max_length=500)] = "",
     ) -> UrlPage:
-        return UrlRows(api.job(session)).page(cursor, limit, category)
+        return UrlRows(api.job(session)).page(cursor, limit, category, q)
 
     @app.post(f"{ONE}/edits", summary="Change the blueprint, or test an extractor", responses=answers(Edited))
     def edit(session: str, body: EditRequest) -> Edited:

@@ -7,10 +7,12 @@ from aws_lambda_powertools.event_handler.openapi.params import Query
 from crawler_factory.algolia import (
     Account,
     CrawlerPage,
+    CrawlerSettings,
     CrawlerStatus,
     Extracted,
     NoAccountError,
     RunControl,
+    SortedBy,
     State,
     account_of,
     editor_source,
@@ -23,6 +25,7 @@ from crawler_factory.interfaces.api.views import (
     BulkAction,
     Config,
     Deletion,
+    Indices,
     Keys,
     Logs,
     OneUrl,
@@ -60,9 +63,11 @@ def add_routes(api: Api) -> None:
         per_page: Annotated[int, Query(ge=1, le=100)] = 20,
         name: Annotated[str, Query()] = "",
         state: Annotated[State | None, Query()] = None,
+        sort: Annotated[SortedBy, Query()] = "name",
+        descending: Annotated[bool, Query()] = False,
     ) -> CrawlerPage:
         with control() as crawlers:
-            return crawlers.page(page, per_page, name=name, state=state)
+            return crawlers.page(page, per_page, name=name, state=state, sort=sort, descending=descending)
 
     @app.post(
         "/api/crawler-actions", summary="Crawl, pause, resume, stop or re-crawl", responses=answers(Outcomes)
@@ -111,3 +116,14 @@ def add_routes(api: Api) -> None:
         with control() as crawlers:
             crawlers.set_schedule(crawler, body.schedule)
         return body
+
+    @app.put(f"{ONE}/settings", summary="Change its settings", responses=answers(CrawlerSettings))
+    def settings(crawler: str, body: CrawlerSettings) -> CrawlerSettings:
+        with control() as crawlers:
+            crawlers.set_settings(crawler, body)
+        return body
+
+    @app.get(f"{ONE}/indices", summary="Its indices, and what their records have", responses=answers(Indices))
+    def indices(crawler: str) -> Indices:
+        with control() as crawlers:
+            return Indices(indices=crawlers.indices(crawler))

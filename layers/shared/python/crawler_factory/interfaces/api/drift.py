@@ -1,8 +1,11 @@
 """Re-discovery: start one, compare it, and approve or roll back the repair."""
 
-from aws_lambda_powertools.event_handler import Response
+from typing import Annotated
 
-from crawler_factory.algolia import LeftOver, standing_of
+from aws_lambda_powertools.event_handler import Response
+from aws_lambda_powertools.event_handler.openapi.params import Query
+
+from crawler_factory.algolia import LeftOver, Standing, standing_of
 from crawler_factory.core.errors import NotFoundError
 from crawler_factory.core.model import Model
 from crawler_factory.interfaces.api.blueprints import ONE
@@ -74,6 +77,15 @@ def add_routes(api: Api) -> None:
         if comparison := last_comparison(api.job(session)):
             return Report.model_validate(comparison.shown())
         raise NotFoundError("This session's site has not been discovered again.")
+
+    @app.get(
+        f"{ONE}/drift/effects",
+        summary="The crawlers that an approval or a rollback changes",
+        responses=answers(Standing),
+    )
+    def effects(session: str, rollback: Annotated[bool, Query()] = False) -> Standing:
+        with api.job(session) as job:
+            return approving.effects_of(job, rollback=rollback)
 
     @app.post(f"{ONE}/drift/approve", summary="Apply the repair: a person's yes", responses=answers(Patched))
     def approve_repair(session: str, body: RepairApproval) -> Patched:

@@ -7,7 +7,7 @@ from aws_lambda_powertools.event_handler.openapi.params import Query
 
 from crawler_factory.interfaces.api.context import Api
 from crawler_factory.interfaces.api.errors import answers
-from crawler_factory.services import export_part
+from crawler_factory.services import builds, export_part, files_of, zipped
 
 ZIP = "application/zip"
 
@@ -32,3 +32,11 @@ def add_routes(api: Api) -> None:
             "X-Parts": str(summary.parts),
         }
         return Response(200, ZIP, data, headers)
+
+    @api.app.get("/api/sessions/<session>/files", summary="The files for git or search", responses=responses)  # type: ignore[arg-type]
+    def files(session: str, kind: Annotated[Literal["site", "search-box"], Query()]):  # type: ignore[no-untyped-def]
+        with api.job(session) as job:
+            data = zipped(files_of(job) if kind == "site" else builds.search_box(job))
+        return Response(
+            200, ZIP, data, {"Content-Disposition": f'attachment; filename="{session}-{kind}.zip"'}
+        )

@@ -66,8 +66,16 @@ def add_routes(api: Api) -> None:
         summary="The sessions but re-discoveries, newest first",
         responses=answers(SessionPage),
     )
-    def list_sessions(limit: Limit = 50, offset: Annotated[int, Query(ge=0)] = 0) -> SessionPage:
-        found = [each for each in newest_first(api.ports.table, api.tenant) if not each.earlier]
+    def list_sessions(
+        limit: Limit = 50,
+        offset: Annotated[int, Query(ge=0)] = 0,
+        q: Annotated[str, Query(max_length=500)] = "",
+    ) -> SessionPage:
+        found = [
+            each
+            for each in newest_first(api.ports.table, api.tenant)
+            if not each.earlier and q.lower() in each.url.lower()
+        ]
         return SessionPage(
             sessions=[view(api.job(each.id)) for each in found[offset : offset + limit]], total=len(found)
         )
@@ -75,7 +83,9 @@ def add_routes(api: Api) -> None:
     @app.get("/api/sessions/<session>", summary="Watch a session", responses=answers(WatchedSession))
     def watch(session: str) -> WatchedSession:
         job = api.job(session)
-        return WatchedSession(**dict(view(job)), progress=job.store.progress())
+        return WatchedSession(
+            **dict(view(job)), progress=job.store.progress(), categories=sessions.categories_so_far(job)
+        )
 
     @app.post(
         "/api/sessions/<session>/confirm",

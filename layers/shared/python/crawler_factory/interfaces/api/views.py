@@ -12,6 +12,7 @@ from crawler_factory.algolia import (
     CrawlLog,
     Finding,
     Forecast,
+    IndexFacts,
     Outcome,
     UrlCount,
 )
@@ -65,6 +66,8 @@ class SessionView(Model):
 
 class WatchedSession(SessionView):
     progress: Progress
+    categories: dict[str, int] = {}
+    """Their pages by name, once they are classified and until the blueprint is made."""
 
 
 class SessionPage(Model):
@@ -165,6 +168,10 @@ class OneUrl(Model):
 class Schedule(Model):
     schedule: Text
     """In Later.js's words, such as `every 1 day at 3:00 am`."""
+
+
+class Indices(Model):
+    indices: list[IndexFacts]
 
 
 class Gaps(Model):

@@ -224,6 +224,12 @@ def history(context: typer.Context) -> None:
 
 
 @app.command()
+def move(context: typer.Context, category: Category, path: str, into: str) -> None:
+    """Give another category the pages at or under a path."""
+    context.obj.edit("move", category=category, path=path, into=into)
+
+
+@app.command()
 def diff(
     context: typer.Context,
     version: int,

@@ -1,6 +1,7 @@
 """A person's yes to a repair, and taking it back. Each is one write, of a new version of the blueprint."""
 
-from crawler_factory.blueprint import blueprint_numbered, latest_blueprint, save_blueprint
+from crawler_factory.algolia import Standing, recorded_standing
+from crawler_factory.blueprint import Blueprint, blueprint_numbered, latest_blueprint, save_blueprint
 from crawler_factory.core import advice
 from crawler_factory.core.errors import ConflictError, NotFoundError
 from crawler_factory.job import Job
@@ -36,18 +37,38 @@ def roll_back(job: Job) -> int:
 
     What a person has decided since then stays.
     """
-    if not (repairs := repairs_in_force(job.store)):
-        raise NotFoundError("There is no approved repair to roll back.")
-    *remaining, undone = repairs
-    latest, earlier = latest_blueprint(job.store), blueprint_numbered(job.store, undone.version - 1)
-    _, decisions = findings_and_decisions(job, latest)
-    with job.sibling(job.session.id) as as_before:
-        as_before.session = as_before.session.model_copy(update=sources_after(remaining))
-        findings, _ = findings_and_decisions(as_before, earlier)
-        restored = resolve(as_before, findings, decisions, earlier)
-    restored.version = latest.version
-    change = f"Rolled back to version {earlier.version}"
+    restored, remaining = _without_the_last_repair(job)
+    change = f"Rolled back to version {restored.version}"
+    restored.version = latest_blueprint(job.store).version
     save_blueprint(job.store, restored, change, repairs=remaining)
     job.session = job.store.session()
     job.audit("edited", change)
     return restored.version
+
+
+def effects_of(job: Job, *, rollback: bool) -> Standing:
+    """Which live crawlers an approval, or a rollback, would change. It changes nothing."""
+    if rollback:
+        blueprint, repairs = _without_the_last_repair(job)
+    elif (comparison := last_comparison(job)) and comparison.repaired:
+        repair = ApprovedRepair(
+            version=0, fresh_session=comparison.fresh_session, complete=comparison.complete
+        )
+        blueprint, repairs = comparison.repaired, [*repairs_in_force(job.store), repair]
+    else:
+        raise NotFoundError("There is no repair to approve.", advice.rediscover(job.session.id))
+    with job.sibling(job.session.id) as afterwards:
+        afterwards.session = afterwards.session.model_copy(update=sources_after(repairs))
+        return recorded_standing(afterwards, blueprint)
+
+
+def _without_the_last_repair(job: Job) -> tuple[Blueprint, list[ApprovedRepair]]:
+    if not (repairs := repairs_in_force(job.store)):
+        raise NotFoundError("There is no approved repair to roll back.")
+    *remaining, undone = repairs
+    earlier = blueprint_numbered(job.store, undone.version - 1)
+    _, decisions = findings_and_decisions(job, latest_blueprint(job.store))
+    with job.sibling(job.session.id) as as_before:
+        as_before.session = as_before.session.model_copy(update=sources_after(remaining))
+        findings, _ = findings_and_decisions(as_before, earlier)
+        return resolve(as_before, findings, decisions, earlier), remaining

@@ -118,6 +118,8 @@ def _session_for(
     """One for each folder and walk. Only typing a private address makes it trusted: no file can."""
     id = "f" + digest(f"{folder.resolve()} {kept.url} {hashlib.sha256(urls).hexdigest()}")[:9]
     rows = sessions_of(ports.table, tenant)
+    while (was := rows.get(id)) and was.deleted:
+        id = "f" + digest(id)[:9]
     trusted = next(
         (each.trusted_origin for each in rows.all() if each.url == kept.url and each.trusted_origin), None
     )
