@@ -99,12 +99,13 @@ def test_a_runaway_extractor_is_not_run_on_every_page(cli, serve, monkeypatch):
 
 
 def test_search_shows_plain_text_once_and_says_when_it_cannot_search(cli, serve, tmp_path):
-    session = cli.discover(serve(shop()))["session"]
+    site = serve(shop())
+    session = cli.discover(site)["session"]
     job = cli.job(session)
     record = {"hierarchy": {"lvl0": "Docs", "lvl1": "List&lt;T&gt;"}, "content": "Write &amp;lt; here"}
     pages = [
-        Crawled(url="https://tea.example/new", records=[record], escaped=True),
-        Crawled.model_validate({"url": "https://tea.example/old", "records": [record]}),
+        Crawled(url=f"{site.origin}/docs/new", records=[record], escaped=True),
+        Crawled.model_validate({"url": f"{site.origin}/docs/old", "records": [record]}),
     ]
     job.store.save("crawls/1/00000000", Batch(pages=pages))
     job.store.documents("crawl", CrawlState).add({"latest": CrawlState(number=1)})

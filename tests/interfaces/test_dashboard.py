@@ -1,96 +1,22 @@
-"""The dashboard in real Chromium, against `serve` and the stand-in. axe looks at every screen."""
+"""The wizard, the list of crawlers and the workspace, against the stand-in."""
 
 import base64
 import json
-import os
 import re
-import shutil
 from pathlib import Path
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from crawler_factory.algolia.account import VARIABLES
 from crawler_factory.algolia.crawler_api import CrawlerApi
 from crawler_factory.algolia.snippet import snippet_of
 from crawler_factory.testing.stand_in.server import Fault, StandIn
 from tests.built_shop import PRODUCTS, RECIPES, built_shop
+from tests.interfaces.screens import MARKUP, needs_chromium
 from tests.shop import shop
 from tests.sites import Reply
 
-CHROMIUM = os.environ.get("CRAWLER_FACTORY_CHROMIUM") or shutil.which("chromium")
-AXE = Path(__file__).parents[2] / "dashboard/node_modules/axe-core/axe.min.js"
-MARKUP = "<img src=x onerror=alert(1)>"
-
-pytestmark = pytest.mark.skipif(
-    not CHROMIUM and not os.environ.get("CI"), reason="there is no Chromium on PATH"
-)
-expect.set_options(timeout=30_000)
-
-
-class Screen:
-    def __init__(self, page, origin):
-        self.page, self.origin, self.requests, self.errors = page, origin, [], []
-        page.set_default_timeout(60_000)
-        page.on("request", lambda request: self.requests.append(request))
-        page.on("pageerror", lambda error: self.errors.append(error))
-        page.goto(origin)
-
-    def click(self, name, role="button"):
-        self.page.get_by_role(role, name=name, exact=True).last.click()
-
-    def fill(self, label, text):
-        self.page.get_by_label(label, exact=True).last.fill(text)
-
-    def shows(self, text):
-        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
-
-    def is_accessible(self, text):
-        self.shows(text)
-        self.page.evaluate(AXE.read_text())
-        found = self.page.evaluate("axe.run()")["violations"]
-        assert [
-            (each["id"], each["nodes"][0]["html"])
-            for each in found
-            if each["impact"] in ("serious", "critical")
-        ] == []
-
-    def choose(self, owner, item):
-        self.click(f"Actions for {owner}")
-        self.click(item, "menuitem")
-
-    def discover(self, address):
-        self.page.goto(f"{self.origin}/?new=site")
-        self.fill("Domain", address)
-        self.page.get_by_text("More options").click()
-        self.fill("Requests a second", "500")
-        self.click("Continue")
-
-
-@pytest.fixture
-def browser():
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    with sync_playwright() as playwright:
-        # No name resolves, so nothing can leave this machine.
-        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[*quiet, offline])
-
-
-@pytest.fixture
-def open_dashboard(cli, browser):
-    screens = []
-    with cli.serving() as start:
-
-        def open_dashboard(**settings):
-            screens.append(Screen(browser.new_page(), start(ALLOW_NETWORKS="127.0.0.1/32", **settings)))
-            return screens[-1]
-
-        yield open_dashboard
-    for screen in screens:
-        assert screen.errors == []
-        assert {request.url.removeprefix("blob:")[: len(screen.origin)] for request in screen.requests} == {
-            screen.origin
-        }
+pytestmark = needs_chromium
 
 
 def test_from_the_empty_list_to_a_crawl_that_is_paused_and_resumed(serve, open_dashboard):
@@ -159,10 +85,10 @@ def test_from_the_empty_list_to_a_crawl_that_is_paused_and_resumed(serve, open_d
         screen.click("Restore the learnt code")
         screen.is_accessible("All passing")
         screen.click("Checks", "tab")
-        screen.is_accessible("We saw nothing")
+        screen.is_accessible("No crawl has been checked")
         screen.click("Search preview", "tab")
         screen.click("Crawl a sample")
-        screen.fill("Search the sample", "campfire")
+        screen.fill("Search the records", "campfire")
         screen.is_accessible("Smoked Souchong")
 
         screen.click("Get the configs")
@@ -217,7 +143,7 @@ def test_a_long_list_its_failure_and_its_confirmations_by_keyboard(cli, open_das
         "recordExtractor": {"__type": "function", "source": "() => []"},
     }
     config = {"appId": "STANDIN", "rateLimit": 1, "startUrls": ["http://127.0.0.1:9/"], "actions": [action]}
-    with StandIn([]) as algolia, CrawlerApi(algolia.account) as api:
+    with StandIn(["http://127.0.0.1:9"]) as algolia, CrawlerApi(algolia.account) as api:
         for number in range(500):
             api.create(f"manual-{number:03}", config, lambda: None)
         algolia.faults = [Fault("GET /api/1/crawlers", 400)]
@@ -228,7 +154,7 @@ def test_a_long_list_its_failure_and_its_confirmations_by_keyboard(cli, open_das
         algolia.calls.clear()
         screen.click("Retry")
         screen.shows("1–20 of 500")
-        assert len(algolia.calls) == 25
+        assert len(algolia.calls) == 26  # Five pages of names, the indices, and twenty crawlers.
         screen.click("Next")
         screen.shows("21–40 of 500")
         screen.click("Select all on this page", "checkbox")
@@ -285,6 +211,15 @@ def test_each_way_that_a_discovery_stops(serve, open_dashboard):
     screen.click("Start discovery")
     screen.is_accessible("We found no pages")
 
+    screen.discover(f"{failing.origin}/no-such-part/")
+    screen.page.get_by_role(
+        "button", name=re.compile("Start discovery|Choose another|Change the address")
+    ).last.click()
+    screen.page.get_by_role("button", name=re.compile("Choose another|Change the address")).or_(
+        screen.page.get_by_label("Domain")
+    ).last.click()
+    expect(screen.page.get_by_label("Domain")).to_have_value(re.compile("no-such-part"))
+
     screen.discover(serve(lambda _: Reply("Forbidden", 403)).origin)
     screen.is_accessible("This site blocks our crawler")
     screen.fill("Seed list: a URL on each line, or CSV", "/products/a\n/products/b\n/products/c")
@@ -300,7 +235,7 @@ def test_each_way_that_a_discovery_stops(serve, open_dashboard):
 
 def test_the_search_box_shows_a_sites_text_as_text(browser):
     class Crawler:
-        name, category = "teas", "</script>Teas"
+        name, label = "teas", "</script>Teas"
 
     hits = {"results": [{"hits": [{"title": MARKUP, "url": "javascript:alert(1)", "content": "Smoky."}]}]}
     page = browser.new_page()
@@ -326,15 +261,14 @@ def test_a_new_section_is_found_approved_and_rolled_back(cli, serve, open_dashbo
         return "/news/" in str([each["patterns"] for each in cli.json("review", session)["categories"]])
 
     screen = open_dashboard()
-    screen.page.goto(f"{screen.origin}/?session={session}")
-    screen.page.get_by_text("Changes on the site").click()
+    screen.page.goto(f"{screen.origin}/?site={session}&page=changes")
     screen.click("Check for changes")
     screen.is_accessible("Approve the repair")
     assert not covers_the_news()
-    screen.click("Approve the repair and patch the crawlers")
-    screen.shows("Roll the repair back")
+    screen.confirm("Approve the repair", "No live crawler will change.")
+    screen.shows("The blueprint is now version 2.")
     assert covers_the_news()
-    screen.click("Roll the repair back")
+    screen.confirm("Roll the repair back", "No live crawler will change.")
     expect(screen.page.get_by_role("button", name="Check for changes")).to_be_enabled()
     expect(screen.page.get_by_text("Roll the repair back")).to_have_count(0)
     assert not covers_the_news()
@@ -345,10 +279,10 @@ def test_a_failed_patch_outlasts_a_reload_and_a_rollback_offers_to_stop_its_craw
         built.add_recipes()
         cli("rediscover", built.session)
         screen = open_dashboard()
-        review = f"{screen.origin}/?session={built.session}"
+        review = f"{screen.origin}/?site={built.session}&page=changes"
         screen.page.goto(review)
         built.algolia.faults = [Fault("GET /api/1/domains", 400)]
-        screen.click("Approve the repair and patch the crawlers")
+        screen.confirm("Approve the repair", re.compile(f"will be changed or made: .*{RECIPES}"))
         screen.shows("The last build failed")
         screen.page.goto(screen.origin)
         screen.shows("Algolia is behind")
@@ -362,7 +296,7 @@ def test_a_failed_patch_outlasts_a_reload_and_a_rollback_offers_to_stop_its_craw
         expect(screen.page.get_by_text("Algolia is behind")).to_have_count(0)
         recipes = built.crawlers[RECIPES]
 
-        screen.click("Roll the repair back")
+        screen.confirm("Roll the repair back", f"until you pause or delete them: {RECIPES}")
         screen.is_accessible(f"The crawler {RECIPES} is no longer in the blueprint, but it still runs.")
         expect(screen.page.get_by_role("button", name=f"Pause {RECIPES}")).to_be_in_viewport()
         screen.click(f"Pause {RECIPES}")
@@ -379,6 +313,62 @@ def test_a_failed_patch_outlasts_a_reload_and_a_rollback_offers_to_stop_its_craw
         screen.click("Delete")
         screen.shows("Deleted.")
         assert RECIPES not in built.crawlers
+
+
+def test_a_site_behind_a_password_is_discovered_and_the_password_is_never_shown(serve, open_dashboard):
+    files, right = shop(), "Basic " + base64.b64encode(b"ann:s3cret-word").decode()
+    locked = Reply(status=401, headers={"WWW-Authenticate": "Basic"})
+    site = serve(
+        lambda request: files.get(request.path) if request.headers["Authorization"] == right else locked
+    )
+    screen, answers = open_dashboard(), []
+    screen.page.on("response", lambda response: "/api/" in response.url and answers.append(response))
+    screen.discover(site.origin)
+    screen.click("Change the address or credentials")
+    screen.fill("Requests a second", "500")
+    screen.fill("User name", "ann")
+    screen.fill("Password", "s3cret-word")
+    screen.is_accessible("kept as secrets")
+    screen.click("Continue")
+    screen.click("Start discovery")
+    screen.shows("Review the categories")
+    assert not any(secret in each.text() for each in answers[-8:] for secret in ("s3cret-word", right))
+
+
+def test_crawlers_are_sorted_recrawled_together_edited_and_deleted_with_their_index(cli, open_dashboard):
+    with built_shop(cli) as built:
+        screen = open_dashboard()
+        page, names = screen.page, sorted(built.crawlers)
+        first = page.get_by_role("table").first.get_by_role("row").nth(1)
+        expect(first).to_contain_text(names[0])
+        screen.click("Name")
+        expect(first).to_contain_text(names[-1])
+        screen.click("Select all on this page", "checkbox")
+        screen.confirm("Re-crawl", f"Re-crawl: {len(names)} crawlers?")
+        expect(page.get_by_role("row", name=PRODUCTS)).not_to_contain_text("Never")
+
+        screen.click(PRODUCTS, "link")
+        screen.click("Configuration", "link")
+        screen.fill("Requests a second", "7")
+        screen.click("Save")
+        screen.is_accessible("It holds over later builds.")
+        built.build()
+        assert built.crawlers[PRODUCTS].config["rateLimit"] == 7
+        for name, text in {
+            "Suggestions": "Check the whole site",
+            "Data Analysis": "price",
+            "Indices": "Records",
+        }.items():
+            screen.click(name, "link")
+            screen.is_accessible(text)
+
+        page.goto(screen.origin)
+        screen.choose(PRODUCTS, "Delete")
+        page.get_by_label("Delete its index too").check()
+        screen.fill(f"Type {PRODUCTS} to confirm", PRODUCTS)
+        screen.click("Delete")
+        screen.shows("Deleted")
+        assert set(names) - set(built.algolia.indices.by_name) == {PRODUCTS}
 
 
 def test_signing_in_keeps_the_screen_and_sends_the_token_until_signing_out(open_dashboard):

@@ -101,12 +101,12 @@ def test_settings_and_synonyms_reach_the_index_and_leave_others_synonyms_alone(c
             "--ranking",
             "asc(price)",
         )
-        cli("review", built.session, "synonyms", "Products", "chai", "tea")
+        cli("review", built.session, "synonyms", "Products", "chai", "teas")
         built.build()
         assert index.settings["searchableAttributes"] == ["title", "brand"]
         assert index.settings["customRanking"] == ["asc(price)", "asc(part)"]
         assert index.settings["disableTypoToleranceOnAttributes"] == []
-        assert [each["synonyms"] for each in index.synonyms.values()] == [["cup", "mug"], ["chai", "tea"]]
+        assert [each["synonyms"] for each in index.synonyms.values()] == [["cup", "mug"], ["chai", "teas"]]
         cli("crawl", built.session, "--limit", 20)
         assert cli.json("search", built.session, "chai")
         cli("review", built.session, "synonyms", "Products", "chai", "--remove")

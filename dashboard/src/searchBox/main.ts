@@ -41,15 +41,15 @@ function start(root: HTMLElement, options: Options) {
     searchClient,
     insights: false,
     future: { preserveSharedStateOnUnmount: true },
+    // The root, which holds the query for every section, is of no index and so has no name.
+    initialUiState: { "": { query: new URLSearchParams(location.search).get("q") ?? "" } },
   });
-  const query = new URLSearchParams(location.search).get("q");
   search.addWidgets([
     searchBox({ container: box, placeholder: words.placeholder, showSubmit: false, showReset: false }),
     ...sections.map((each) => each.widget),
   ]);
   search.on("error", () => (status.textContent = words.unavailable));
   search.start();
-  if (query) search.helper?.setQuery(query).search();
   moveWithArrows(root);
 
   const manual = options.indices.find((view) => view.layout === "docsearch");

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .routing.actions import Action, actions_of
     from .routing.check import check_globs, misrouted
     from .routing.choices import chosen_routes, patterns_under, routes_to_nobody
-    from .routing.globs import escape, globs_of
+    from .routing.globs import escape, globs_of, short_glob
     from .routing.router import Router
     from .stored import Stored, blueprint_numbered, latest_blueprint, save_blueprint, save_findings, stale
 else:
@@ -62,5 +62,6 @@ __all__ = [
     "routes_to_nobody",
     "save_blueprint",
     "save_findings",
+    "short_glob",
     "stale",
 ]

@@ -3,7 +3,15 @@
 from contextlib import suppress
 from typing import Any
 
-from crawler_factory.blueprint import Blueprint, Group, Router, latest_blueprint, routes_to_nobody
+from crawler_factory.blueprint import (
+    Blueprint,
+    Group,
+    Router,
+    globs_of,
+    latest_blueprint,
+    routes_to_nobody,
+    short_glob,
+)
 from crawler_factory.content import Page, base_of, bounded, text_of
 from crawler_factory.core.errors import Advice, ExtractorError, NotFoundError, UsageError
 from crawler_factory.core.model import Model
@@ -96,7 +104,8 @@ def view_of(job: Job, typed: str) -> PageView:
     view, router = PageView(url=url), Router([*routes_to_nobody(blueprint), *blueprint.routes])
     route = router.by_page(seen.page) if seen.page else next(iter(router.choices(url)), None)
     if route and (owner := blueprint.owners().get(route.group)):
-        view.category, view.pattern, view.votes = owner[0].key, str(route.pattern), owner[1].verdict.votes
+        view.category, view.votes = owner[0].key, owner[1].verdict.votes
+        view.pattern = short_glob(globs_of([route.pattern])[0], route.pattern.origin)
         try:
             records = owner[1].extractor.run(seen.page) if seen.page else []
             view.records, view.record_count = list(map(as_plain_text, records[:RECORDS_SHOWN])), len(records)

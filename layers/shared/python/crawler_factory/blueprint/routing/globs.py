@@ -80,3 +80,10 @@ def of_documents(glob: str) -> str:
     """Only the documents under a folder, or the crawler would fetch every page there to learn its type."""
     endings = ",".join([*FILE_TYPES, *map(str.upper, FILE_TYPES)])
     return f"{glob}/*.{{{endings}}}{{,\\?*}}" if glob.endswith(REST) else glob
+
+
+def short_glob(glob: str, origin: str) -> str:
+    """Without the origin and the optional slash, and with a long list of names cut."""
+    path = glob.replace("\\", "").removeprefix(origin).removesuffix("{,/}").replace("+([0-9])", "<n>") or "/"
+    path = path.removesuffix("{,?*}")
+    return re.sub(r"\{((?:[^,{}]*,){4})[^{}]*\}", r"{\1…}", path)

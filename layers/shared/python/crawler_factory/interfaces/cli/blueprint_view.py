@@ -1,12 +1,11 @@
 """The blueprint on a terminal."""
 
-import re
-
 from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from crawler_factory.blueprint import short_glob
 from crawler_factory.core.wording import counted
 from crawler_factory.interfaces.cli.text import gap_lines, printable
 from crawler_factory.services import CategorySummary, Summary
@@ -64,7 +63,7 @@ def _table(summary: Summary) -> Table:
     table.add_column("Patterns", overflow="fold")
     origin = origin_of(summary.site)
     for category in summary.categories:
-        patterns = [_short(glob, origin) for glob in category.patterns[:SHOWN_PATTERNS]]
+        patterns = [short_glob(glob, origin) for glob in category.patterns[:SHOWN_PATTERNS]]
         if more := len(category.patterns) - len(patterns):
             patterns.append(f"and {more} more")
         if category.excluded:
@@ -78,13 +77,6 @@ def _table(summary: Summary) -> Table:
             style=None if category.selected else "dim",
         )
     return table
-
-
-def _short(glob: str, origin: str) -> str:
-    """Without the origin and the optional slash, and with a long list of names cut."""
-    path = glob.replace("\\", "").removeprefix(origin).removesuffix("{,/}").replace("+([0-9])", "<n>") or "/"
-    path = path.removesuffix("{,?*}")
-    return re.sub(r"\{((?:[^,{}]*,){4})[^{}]*\}", r"{\1…}", path)
 
 
 def _evidence(category: CategorySummary) -> Table:

@@ -1,0 +1,1 @@
+from tests.interfaces.screens import browser, open_dashboard  # noqa: F401
