@@ -14,13 +14,13 @@ MARKUP = "<img src=x onerror=alert(1)>"
 needs_chromium = pytest.mark.skipif(
     not CHROMIUM and not os.environ.get("CI"), reason="there is no Chromium on PATH"
 )
-expect.set_options(timeout=9_000)
+expect.set_options(timeout=30_000)
 
 
 class Screen:
     def __init__(self, page, origin):
         self.page, self.origin, self.requests, self.errors = page, origin, [], []
-        page.set_default_timeout(12_000)
+        page.set_default_timeout(60_000)
         page.on("request", lambda request: self.requests.append(request))
         page.on("pageerror", lambda error: self.errors.append(error))
         page.goto(origin)

@@ -41,6 +41,7 @@ def test_from_the_picture_to_a_page_where_a_field_is_pointed_at_and_then_taken_b
     for number, path in enumerate(path for path in files if path.startswith("/shop/")):
         files[path] = files[path].replace("</h1>", f'</h1><p class="garden">Garden {number}</p>{HOSTILE}')
     site, _, screen = at_site(files)
+    site.requests.clear()
     page = screen.page
     screen.is_accessible("The whole site")
     screen.click("shop/", "link")
@@ -112,10 +113,9 @@ def test_a_site_is_crawled_checked_searched_compared_and_exported_in_the_dark_on
     assert "site.toml" in str(zipfile.ZipFile(downloaded(screen, "Download the folder for git")).namelist())
 
     visit("Algolia", "Algolia plan")
-    page.get_by_label("Algolia plan").select_option("premium")
-    screen.shows("version 2")
-    page.get_by_label("Schedule").select_option("daily")
-    screen.shows("version 3")
+    for label, choice in {"Algolia plan": "premium", "Schedule": "daily"}.items():
+        with page.expect_response("**/build-settings"):
+            page.get_by_label(label).select_option(choice)
     page.reload()
     expect(page.get_by_label("Algolia plan")).to_have_value("premium")
     assert "every 1 day" in downloaded(screen, f"Download {PRODUCTS}.js").read_text()
@@ -128,10 +128,15 @@ def test_an_edit_from_a_second_tab_is_kept_until_it_is_saved_and_a_row_shows_its
     cli("review", session, "type", "Legal", "support")
     screen.click("Save")
     screen.is_accessible("The blueprint was changed elsewhere")
-    screen.click("Save it now")
+    screen.click("Save")
     screen.shows("version 3")
+    cli("review", session, "rename", "Docs", "Manual")
+    screen.choose("Journal", "Exclude")
+    screen.click("Save it now")
+    expect(screen.page.get_by_label("Select Journal")).not_to_be_checked()
+    expect(screen.page.get_by_role("alert")).to_have_count(0)
     assert "Journal" in [each["name"] for each in cli.json("review", session)["categories"]]
-    expect(screen.page.get_by_role("row", name="Legal")).to_contain_text(re.compile("support", re.IGNORECASE))
+    expect(screen.page.get_by_role("listitem").filter(has_text="Legal")).to_contain_text(re.compile("support", re.IGNORECASE))
 
 
 def test_algolia_is_brought_up_to_date_from_the_sites_page(cli, open_dashboard):

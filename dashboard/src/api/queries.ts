@@ -1,5 +1,5 @@
 // The data that more than one screen needs.
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useMutation, useMutationState, useQuery, useQueryClient } from "@tanstack/react-query";
 import { go } from "../route";
 import { answer, api, inSession, inWords, orNothing, Problem, type Schemas, track } from "./client";
 
@@ -63,8 +63,10 @@ export function useSteer(session: string) {
 export function useEdit(session: string) {
   const client = useQueryClient();
   const queryKey = ["blueprint", session];
-  return useMutation({
-    mutationKey: ["edit", session],
+  const mutationKey = ["edit", session];
+  const latest = useMutationState({ filters: { mutationKey } }).at(-1);
+  const mutation = useMutation({
+    mutationKey,
     scope: { id: session },
     mutationFn: (edit: Edit) => {
       const body = { made_on: client.getQueryData<Blueprint>(queryKey)?.version ?? 0, edit };
@@ -73,6 +75,8 @@ export function useEdit(session: string) {
     onSuccess: (blueprint) => client.setQueryData(queryKey, blueprint),
     onError: () => client.invalidateQueries({ queryKey }),
   });
+  // A later edit, from any form, makes this one's error old news.
+  return { ...mutation, error: latest?.status === "error" ? mutation.error : null };
 }
 
 export const useOverview = ({ session, version }: Blueprint) =>

@@ -14,6 +14,8 @@ type Props = {
 
 const HOVER =
   "[data-element]:hover:not(:has([data-element]:hover)) { outline: 2px dashed #1f45d8 !important; cursor: crosshair !important }";
+// Where the site's style sheets are on another host, an icon would fill the frame.
+const SMALL_ICONS = ":where(svg:not([width])) { width: 1.5em; height: 1.5em }";
 
 export function Frame({ session, url, html, element, point }: Props) {
   const [inside, setInside] = useState<Document | null>(null);
@@ -21,7 +23,7 @@ export function Frame({ session, url, html, element, point }: Props) {
     queryKey: ["styles", session, url],
     queryFn: () => answer(api.GET("/api/sessions/{session}/page-styles", asking(session, { url }))),
   }).data?.css;
-  useStyle(inside, css ?? "");
+  useStyle(inside, SMALL_ICONS + (css ?? ""));
   useStyle(inside, `${HOVER} [data-element="${element}"] { outline: 3px solid #1f45d8 !important }`);
   useEffect(() => {
     const clicked = (event: Event) => {

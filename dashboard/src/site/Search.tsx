@@ -53,7 +53,7 @@ export function Search({ blueprint }: { blueprint: Blueprint }) {
         return (
           isUseful && (
             <fieldset key={name}>
-              <legend>{name}</legend>
+              <legend>{m.site.facets[name] ?? name}</legend>
               {Object.entries(values).map(([value, count]) => (
                 <Check
                   key={value}

@@ -34,6 +34,7 @@ export const site = {
     nothing: "All is up to date. Look for changes on the site now and then.",
   },
   go: "Go there",
+  facets: { in: "category", "hierarchicalCategories.lvl0": "section" } as Record<string, string>,
   tiles: {
     taken: "Pages in the search",
     findings: "Findings",
