@@ -136,7 +136,9 @@ def test_an_edit_from_a_second_tab_is_kept_until_it_is_saved_and_a_row_shows_its
     expect(screen.page.get_by_label("Select Journal")).not_to_be_checked()
     expect(screen.page.get_by_role("alert")).to_have_count(0)
     assert "Journal" in [each["name"] for each in cli.json("review", session)["categories"]]
-    expect(screen.page.get_by_role("listitem").filter(has_text="Legal")).to_contain_text(re.compile("support", re.IGNORECASE))
+    expect(screen.page.get_by_role("listitem").filter(has_text="Legal")).to_contain_text(
+        re.compile("support", re.IGNORECASE)
+    )
 
 
 def test_algolia_is_brought_up_to_date_from_the_sites_page(cli, open_dashboard):
