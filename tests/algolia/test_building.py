@@ -115,7 +115,7 @@ def test_building_again_or_twice_at_once_leaves_one_crawler_a_category(job, algo
     apply(job, NameIndex(category="Products", name="teas"), None)
     build(job, algolia.account)
     assert (names(algolia), len(algolia.indices.keys)) == ([ARTICLES, "teas"], 3)
-    (key,) = algolia.indices.keys.values()
+    (key,) = (each for each in algolia.indices.keys.values() if each["acl"] == ["search"])
     assert key["indexes"] == [ARTICLES, PRODUCTS, "teas"]
 
 

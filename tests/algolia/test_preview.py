@@ -2,10 +2,9 @@
 
 import pytest
 
-from crawler_factory.algolia import pattern_check
+from crawler_factory.algolia import pattern_check, previewing
 from crawler_factory.algolia.build_settings import BuildOptions
 from crawler_factory.algolia.plans import PLANS, Plan
-from crawler_factory.algolia.previewing import preview
 from crawler_factory.review.applying import apply
 from crawler_factory.review.edits import SetExtractor, SetField
 from crawler_factory.sandbox.calls import match_globs
@@ -16,15 +15,20 @@ from tests.sites import Reply, index, moved, page, urlset, words_for
 TEAS = [path for path in shop() if path.startswith("/shop/")]
 
 
+def preview(job, *options):
+    """Without the warning that no crawl was checked, which holds for every site here."""
+    seen = previewing.preview(job, *options)
+    (unchecked,) = (each for each in seen.findings if each.kind == "unchecked")
+    seen.findings.remove(unchecked)
+    return seen
+
+
 @pytest.fixture
 def look(cli, serve):
     def look(changes, base=None, **options):
         site = serve((shop() if base is None else base) | changes if isinstance(changes, dict) else changes)
         job = cli.job(cli.discover(site, **options)["session"])
-        seen = preview(job)
-        (unchecked,) = (each for each in seen.findings if each.kind == "unchecked")  # None is crawled.
-        seen.findings.remove(unchecked)
-        return site, job, seen
+        return site, job, preview(job)
 
     return look
 
@@ -45,7 +49,7 @@ def test_a_sound_site_has_no_findings_and_its_crawlers_share_it(look, monkeypatc
     assert len({config["schedule"] for config in configs}) == 5
     assert configs[0]["sitemaps"] == [f"{site.origin}/product-sitemap.xml"]
     assert (seen.forecast.crawls[0].records, seen.forecast.indices) == (8, 6)
-    monkeypatch.setitem(PLANS, "build", Plan(indices=5, total_bytes=1000))
+    monkeypatch.setitem(PLANS, "free", Plan(indices=5, total_bytes=1000))
     assert kinds(preview(job)) == {"indices": "blocker", "size": "blocker"}
     apply(job, SetField(category="Blog", name="series", selector=".nowhere"), None)
     menu = "({ url, $ }) => [{ url: url.href, title: $('h1').text(), content: $('header').text() }]"

@@ -53,6 +53,7 @@ def examined(number, folder="teas", html=None, problem=None, copy_of=None, **fie
             "not_content",
             [examined(20, content="Bitte.", html="<main><form><input type=password></form></main>")],
         ),
+        ("not_content", [examined(n, content="Subscribe to read on.") for n in range(20, 25)]),
         ("over_limits", [examined(20, problem="a record of 12,000 bytes, over the limit of 10,000")]),
     ],
 )

@@ -19,6 +19,8 @@ PAGES_THAT_PROPOSE = 60
 """A line that is on most of a group's pages is on one of its first."""
 WORTH_MENDING, SERIOUS_SHARE = 0.03, 0.25
 """Of a page's text."""
+STAND_IN_SHARE = 0.3
+"""Of the usual length of a text in the category."""
 KEY_FIELDS = ("price", "sku", "date", "author", "ingredients", "location")
 FAR = 300
 """Times the usual price, or that small a part of it."""
@@ -83,6 +85,7 @@ class Tally:
             is_serious = kind == "over_limits" or self._is_many(pages, 0.1)
             yield self._finding(kind, pages, self._details[kind, case], serious=is_serious)
         yield from self._repeated_text()
+        yield from self._shared_texts()
         yield from self._shared_titles()
         yield from self._empty_fields()
         yield from self._odd_values()
@@ -127,6 +130,18 @@ class Tally:
                 yield self._finding(
                     "repeated_text", pages, max(repeated, key=len), serious=share >= SERIOUS_SHARE
                 )
+
+    def _shared_texts(self) -> Iterator[CheckFinding]:
+        """Pages of many titles with one short text, or none, have a stand-in where their own should be."""
+        by_text: dict[int, dict[str, _Page]] = defaultdict(dict)
+        for page in self._pages:
+            by_text[page.text].setdefault(page.title, page)
+        usual = median([page.size for page in self._pages] or [0])
+        for same in by_text.values():
+            pages, size = [page[:2] for page in same.values()], next(iter(same.values())).size
+            if len(pages) >= FEW_PAGES and size < STAND_IN_SHARE * usual:
+                detail = "a title and the same few words" if size else "a title"
+                yield self._finding("not_content", pages, detail, serious=self._is_many(pages, 0.3))
 
     def _shared_titles(self) -> Iterator[CheckFinding]:
         """The dates of one course, or a page's versions, share a title rightly. They differ in date, or
