@@ -5,6 +5,7 @@ import json
 import pytest
 
 from crawler_factory.blueprint.stored import blueprint_numbered, latest_blueprint
+from crawler_factory.extract.index import attribute_in
 from crawler_factory.storage.versions import version_rows
 from tests.releases.pinned import ORIGIN, pinned
 
@@ -24,9 +25,9 @@ def holds(now, then):
         generated = {"extractor"} if then.get("is_edited") is False else set()
         if then.get("__type") == "function" and HAND_EDIT not in then["source"]:
             generated = {"source"}
-        for key in then.keys() & {"searchableAttributes", "customRanking"}:  # These may gain entries.
-            assert [each for each in now[key] if each in then[key]] == then[key]
-            generated = generated | {key}
+        if "searchableAttributes" in then:  # An index may rank otherwise, but must search all that it did.
+            then, now = (set(map(attribute_in, each["searchableAttributes"])) for each in (then, now))
+            return then <= now
         for key in then.keys() - generated:
             assert holds(now[key], then[key]), key
         return True

@@ -5,6 +5,7 @@ import random
 import time
 from collections import Counter
 
+from crawler_factory.crawl.saved import batch_names, crawl_state, pages_in
 from tests.shop import crawlers_taking, shop
 from tests.sites import index, page, urlset
 
@@ -158,19 +159,21 @@ def test_a_killed_crawl_goes_on_and_prints_every_record_once(cli, serve):
     posts = {f"/news{slug}": post(slug) for slug in slugs(200, "a")}
     site = serve(posts | {"/sitemap.xml": urlset(*posts)})
     session = cli.discover(site)["session"]
-    site.requests.clear()
+    store = cli.job(session).store
     with (
         (cli.folder / "out").open("w") as out,
-        cli.start("crawl", session, "--rate", 100, stdout=out) as crawl,
+        cli.start("crawl", session, "--rate", 50, stdout=out) as crawl,
     ):
-        while len(site.requests) < 120 and crawl.poll() is None:
+        while not batch_names(store, crawl_state(store)) and crawl.poll() is None:
             time.sleep(0.005)
         crawl.kill()
+    saved = {each.url for batch in batch_names(store, crawl_state(store)) for each in pages_in(store, batch)}
     site.requests.clear()
     assert sorted(
         record["url"].removeprefix(site.origin) for record in cli.lines("crawl", session)
     ) == sorted(posts)
-    assert 0 < len(site.requests) <= 150
+    assert saved
+    assert not saved & {site.origin + path for path in site.paths}
 
 
 def test_a_manuals_indexes_are_listings_but_its_pages_about_indexes_are_not(cli, serve):

@@ -74,6 +74,6 @@ def test_a_wrong_slow_or_absent_answer_costs_only_that_vote(discover, serve, rep
 def test_a_reservation_keeps_the_text_away_until_the_owner_allows_it(discover, serve):
     model = serve({"/v1/chat/completions": chat("reference")})
     reserved = {"/.well-known/tdmrep.json": '[{"location": "/", "tdm-reservation": 1}]'}
-    assert "--allow-ai" in discover(model, extra=reserved)[1][0]
+    assert "Its owner can allow that" in discover(model, extra=reserved)[1][0]
     assert model.requests == []
     assert discover(model, "--allow-ai", extra=reserved)[0]["content_type"] == "reference"

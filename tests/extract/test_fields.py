@@ -102,7 +102,7 @@ def test_index_settings_follow_the_fields():
         "asc(part)",
     ]
     edited = index_settings(extractor.without_field("date").with_field("series", ".series"))
-    assert edited["customRanking"] == ["asc(part)"]
+    assert edited["customRanking"] == ["asc(title_length)", "asc(part)"]
     assert "series" in edited["searchableAttributes"]
 
 

@@ -1,3 +1,4 @@
+import re
 import sys
 from pathlib import Path
 
@@ -26,6 +27,13 @@ def test_every_handler_imports_from_its_layers_alone(tmp_path: Path) -> None:
     assert run_as("classify", v8, tmp_path, PYTHON) == "42\n"
 
     source = ROOT / "layers/shared/python/crawler_factory"
+    services = {
+        name
+        for path in source.rglob("*.py")
+        for name in re.findall(r'\.client\("([\w-]+)"', path.read_text())
+    }
+    clients = f"import boto3; print(len([boto3.client(name, 'us-east-1') for name in {services}]))"
+    assert run_as("api", clients, tmp_path, PYTHON) == "6\n"
     built = tmp_path / Layer.PACKAGE / "python/crawler_factory"
     data = [path.relative_to(source) for kind in ("toml", "json", "gz") for path in source.rglob(f"*.{kind}")]
     assert [path for path in data if "node_modules" not in path.parts and not (built / path).exists()] == []

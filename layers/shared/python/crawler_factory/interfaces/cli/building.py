@@ -73,7 +73,12 @@ def must_be_agreed(plan: BuildPlan, *, yes: bool) -> None:
 
 def print_tests(result: BuildResult) -> None:
     for crawler in result.crawlers:
-        print(f"{crawler.name}: {'built' if crawler.passed_test else 'built, but its test gave no records'}")
+        outcome = "unchanged" if crawler.action == "keep" else "built"
+        if not crawler.proofs:
+            outcome += ", and not tested, as it takes none of the sample pages"
+        elif not crawler.passed_test:
+            outcome += ", but its test gave no records"
+        print(f"{crawler.name}: {outcome}")
         for test in crawler.proofs:
             differences = (
                 f"; they differ in {', '.join(test.differing_fields)}" if test.differing_fields else ""
