@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .plan import TEXT_PLAN, LinkRanks, OwnText, Plan
     from .rendering import render, render_markup
     from .repeats import COMPARED_CHARACTERS
-    from .selectors import select, selectors_for
+    from .selectors import has_only_its_body, select, selectors_for
     from .trial import (
         MAX_RECORD_BYTES,
         MAX_RECORDS_PER_PAGE,
@@ -46,6 +46,7 @@ __all__ = [
     "VisibleTree",
     "as_plain_text",
     "attribute_in",
+    "has_only_its_body",
     "index_settings",
     "learn_extractor",
     "preview_of",

@@ -1,12 +1,12 @@
 """Runs the blueprint's extractors on fresh pages, to find the fields that have stopped filling."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from crawler_factory.blueprint import Blueprint, Group, Router
+from crawler_factory.blueprint import Blueprint, Category, Group, Router
 from crawler_factory.check import examine, extracted, sampled_pages
 from crawler_factory.content import Page
 from crawler_factory.discovery import Outage
-from crawler_factory.extract import try_extractor
+from crawler_factory.extract import has_only_its_body, try_extractor
 from crawler_factory.job import Job
 from crawler_factory.services.drift.record import Change
 from crawler_factory.services.drift.sections import Tally
@@ -64,6 +64,27 @@ def field_changes(
                     after=field.fill_rate,
                     examples=[page.url for page in pages[:3]],
                 )
+        yield from _lost_root(category, group, earlier, pages)
+
+
+def _lost_root(category: Category, group: Group, earlier: list[Page], pages: list[Page]) -> Iterator[Change]:
+    """The text still fills then, but with the menus in it."""
+    if group.extractor.is_edited or category.has_documents:
+        return
+    roots = group.extractor.plan.all_roots
+
+    def sizes(some: Iterable[Page]) -> dict[str, int]:
+        return {
+            each.url: len(each.text) for each in extracted(group.extractor, category, group.id, list(some))
+        }
+
+    if not (now := sizes(page for page in pages if has_only_its_body(page, roots))):
+        return
+    before = sizes(page for page in earlier if not has_only_its_body(page, roots))
+    lost = [url for url, size in now.items() if size > before.get(url, size)]
+    if len(lost) > STOPPED_SHARE * len(pages):
+        message = f"In {category.name}, the element that held the text is gone, so records take in the menus."
+        yield Change(kind="check", message=message, category=category.name, group=group.id, examples=lost[:3])
 
 
 def check_changes(
