@@ -4,7 +4,7 @@ import { type Blueprint, type Category, useEdit } from "../api/queries";
 import { m } from "../messages";
 import { go } from "../route";
 import { Banner, Failure, Field, Form, Link, Select } from "../ui/parts";
-import { Approval } from "../wizard/CategoryRow";
+import { CategoryTabs } from "../wizard/CategoryTabs";
 import { ExtractorTest } from "../wizard/ExtractorTest";
 import { Fields } from "../wizard/Fields";
 import type { SiteProps } from "./Site";
@@ -47,19 +47,7 @@ export function Records({ blueprint, route }: SiteProps) {
           </Link>
         )}
       </div>
-      {category.lacks.length > 0 && (
-        <Banner tone="warn">
-          <span>{category.lacks.map(m.configure.notReady).join("\n")}</span>
-          <Approval category={category} edit={edit.mutate} />
-        </Banner>
-      )}
-      <Tabs.List className="tabs">
-        {Object.entries(words.tabs).map(([tab, label]) => (
-          <Tabs.Trigger key={tab} value={tab}>
-            {label}
-          </Tabs.Trigger>
-        ))}
-      </Tabs.List>
+      <CategoryTabs category={category} edit={edit.mutate} tabs={words.tabs} />
       <Tabs.Content value="fields">
         <Fields session={session} category={category} />
       </Tabs.Content>

@@ -6,9 +6,9 @@ import { type Blueprint, finished, useAccount, useEdit } from "../api/queries";
 import { m } from "../messages";
 import { go, type Route } from "../route";
 import { Search } from "../site/Search";
-import { Banner, Failure, Field, Form, Link, Pill } from "../ui/parts";
+import { Failure, Field, Form, Link, Pill } from "../ui/parts";
 import { Refused } from "../ui/Refused";
-import { Approval } from "./CategoryRow";
+import { CategoryTabs } from "./CategoryTabs";
 import { Checks, useChecks } from "./Checks";
 import { ExtractorTest } from "./ExtractorTest";
 import { Fields } from "./Fields";
@@ -96,19 +96,7 @@ export function Configure({ blueprint, route }: { blueprint: Blueprint; route: R
             value={route.tab ?? "index"}
             onValueChange={(tab) => go({ ...route, tab })}
           >
-            {category.lacks.length > 0 && (
-              <Banner tone="warn">
-                <span>{category.lacks.map(words.notReady).join("\n")}</span>
-                <Approval category={category} edit={edit.mutate} />
-              </Banner>
-            )}
-            <Tabs.List className="tabs">
-              {Object.entries(words.tabs).map(([tab, label]) => (
-                <Tabs.Trigger key={tab} value={tab}>
-                  {label}
-                </Tabs.Trigger>
-              ))}
-            </Tabs.List>
+            <CategoryTabs category={category} edit={edit.mutate} tabs={words.tabs} />
             <Tabs.Content value="index">
               <Form
                 key={category.key}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from crawler_factory.algolia.account import Account
 from crawler_factory.algolia.account_checks import AccountSurvey, Step
 from crawler_factory.algolia.crawler_api import CrawlerApi
-from crawler_factory.algolia.findings import Finding
+from crawler_factory.algolia.findings import Finding, blockers_among
 from crawler_factory.algolia.index_writing import IndexWriter
 from crawler_factory.algolia.ledger import Ledger, MadeForSite
 from crawler_factory.algolia.search_api import SearchApi
@@ -27,7 +27,7 @@ class BuildPlan(Model):
 
     @property
     def blockers(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.level == "blocker"]
+        return blockers_among(self.findings)
 
 
 class BuildRefusedError(CrawlerFactoryError):

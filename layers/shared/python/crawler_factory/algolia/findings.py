@@ -12,3 +12,7 @@ class Finding(Model):
     message: str
     url: str | None = None
     category: str | None = None
+
+
+def blockers_among(findings: list[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.level == "blocker"]

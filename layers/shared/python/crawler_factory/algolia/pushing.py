@@ -2,17 +2,17 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from itertools import chain, islice
+from itertools import chain
 from typing import Any, Literal
 
 from crawler_factory.algolia.account import Account
 from crawler_factory.algolia.calls import side_by_side
 from crawler_factory.algolia.crawler_api import CrawlerApi
 from crawler_factory.algolia.edits import fingerprint
-from crawler_factory.algolia.findings import Finding
+from crawler_factory.algolia.findings import Finding, blockers_among
 from crawler_factory.algolia.index_settings import settings_with_links
 from crawler_factory.algolia.index_writing import IndexWriter
 from crawler_factory.algolia.ledger import Ledger, MadeForSite
@@ -22,6 +22,7 @@ from crawler_factory.algolia.previewing import IndexView
 from crawler_factory.algolia.search_api import SearchApi
 from crawler_factory.algolia.site_checks import check_records
 from crawler_factory.blueprint import blueprint_numbered
+from crawler_factory.core.batches import batched
 from crawler_factory.core.errors import Advice, ConflictError, CrawlerFactoryError, NotFoundError
 from crawler_factory.core.model import Model
 from crawler_factory.crawl import Record, good_pages_in, latest_listing
@@ -59,7 +60,7 @@ class Push(Model):
 
     @property
     def blockers(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.level == "blocker"]
+        return blockers_among(self.findings)
 
 
 @dataclass
@@ -244,7 +245,7 @@ class Pusher:
         )
         removed = ({"action": "deleteObject", "body": {"objectID": id}} for id in work.to_remove)
         task = {}
-        for requests in _in_calls(chain(sent, removed)):
+        for requests in batched(chain(sent, removed), RECORDS_A_CALL):
             task = self._search.change(draft, requests)
             self._ledger.save(made)  # Renews the lock.
         self._search.wait(draft, task)
@@ -261,8 +262,3 @@ class Pusher:
 
 def last_push(job: Job) -> Push | None:
     return job.store.load(SAVED_AS, Push)
-
-
-def _in_calls(requests: Iterable[Record]) -> Iterator[list[Record]]:
-    rest = iter(requests)
-    return iter(lambda: list(islice(rest, RECORDS_A_CALL)), [])

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from .model import Blueprint
     from .routing.actions import Action, actions_of
     from .routing.check import check_globs, misrouted
-    from .routing.choices import chosen_routes, patterns_under, routes_to_nobody
+    from .routing.choices import chosen_routes, patterns_under, routes_after_leaving_out
     from .routing.globs import escape, globs_of, short_glob
     from .routing.router import Router
     from .stored import Stored, blueprint_numbered, latest_blueprint, save_blueprint, save_findings, stale
@@ -59,7 +59,7 @@ __all__ = [
     "latest_blueprint",
     "misrouted",
     "patterns_under",
-    "routes_to_nobody",
+    "routes_after_leaving_out",
     "save_blueprint",
     "save_findings",
     "short_glob",

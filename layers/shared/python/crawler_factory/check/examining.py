@@ -35,8 +35,8 @@ def examine(
     for each in sample:
         by_category[each.page.category.key].append(each)
     findings = [finding for tally in tallies.values() for finding in tally.findings()]
-    for key, own in by_category.items():
-        findings += markup_findings(own[0].page.category, own, tallies[key].count)
+    for own in by_category.values():
+        findings += markup_findings(own[0].page.category, own)
         findings += misfits(own[0].page.category, own) if judges_types else []
     findings.sort(key=lambda finding: (not finding.serious, -finding.count))
     return Examination(sum(tally.count for tally in tallies.values()), findings, sample)

@@ -30,8 +30,7 @@ _WALL = re.compile(
 )
 
 
-def markup_findings(category: Category, sample: list[Read], count: int) -> Iterator[CheckFinding]:
-    """`count` is of all the category's pages."""
+def markup_findings(category: Category, sample: list[Read]) -> Iterator[CheckFinding]:
     lacking = [each for each in sample if lacks_its_text(each)]
     if lacking and not category.has_documents:
         pages, example = [each.page.named for each in lacking], max(lacking[0].missing, key=len)
@@ -42,7 +41,7 @@ def markup_findings(category: Category, sample: list[Read], count: int) -> Itera
         if what := _kind_of_notice(each):
             notices[what].append(each.page.named)
     for what, pages in notices.items():
-        is_serious = len(pages) >= max(3, 0.1 * min(count, len(sample)))
+        is_serious = len(pages) >= max(3, 0.1 * len(sample))
         yield CheckFinding.of("not_content", category.name, pages, what, serious=is_serious)
 
 

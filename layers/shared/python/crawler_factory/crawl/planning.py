@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby, islice
+from itertools import chain, groupby
 
 from crawler_factory.blueprint import blueprint_numbered
+from crawler_factory.core.batches import batched
 from crawler_factory.core.deadline import Deadline
 from crawler_factory.core.gap import Gap
 from crawler_factory.core.model import Model
@@ -72,7 +73,7 @@ def plan_crawl(job: Job, _deadline: Deadline) -> bool:
     shards = pages = 0
     for urls in lists:
         spellings = Counter(map(without_index_file, urls))
-        for own in _in_lists(urls, size):
+        for own in batched(urls, size):
             plan = ShardPages(
                 urls=own,
                 earlier={url: earlier[url][0] for url in own if url in earlier},
@@ -114,7 +115,7 @@ def _plan_found_pages(job: Job, state: CrawlState, begun: dict[str, Shard]) -> N
         if pages[room:]
         else []
     )
-    lists = list(_in_lists(pages[:room] + documents, PAGES_A_BATCH))
+    lists = list(batched(pages[:room] + documents, PAGES_A_BATCH))
     for number, urls in enumerate(lists, state.shards):
         job.store.save(f"{state.folder}/shards/{_shard_id(number)}", ShardPages(urls=urls, are_found=True))
     update_state(
@@ -150,11 +151,6 @@ def _with_former_pages(
         former.difference_update(urls)
         yield urls
     yield sorted(former)
-
-
-def _in_lists(urls: list[str], size: int) -> Iterator[list[str]]:
-    rest = iter(urls)
-    return iter(lambda: list(islice(rest, size)), [])
 
 
 def _shard_id(number: int) -> str:

@@ -39,6 +39,10 @@ class Run(Model):
     blueprint_version: int = 0
     limit: int | None = None
 
+    def is_current(self, blueprint_version: int) -> bool:
+        """Whether it is of the whole site, with that blueprint."""
+        return not self.limit and self.blueprint_version == blueprint_version
+
     @property
     def folder(self) -> str:
         return f"crawls/{self.number}"
@@ -84,6 +88,11 @@ class CrawlState(Run):
     rounds: int = 0
     gaps: list[Gap] = []
     changes: Changes | None = None
+
+    @property
+    def is_under_way(self) -> bool:
+        """By what is stored. Its runner may have died."""
+        return bool(self.stage) and not self.error
 
     @property
     def runs(self) -> list[Run]:

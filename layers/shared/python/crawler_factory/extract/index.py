@@ -46,12 +46,12 @@ def index_settings(
     levels = [name for name, field in plan.fields.items() if field.type == "levels" and name not in empty]
     facets = [entry for entry in shape.facets if attribute_in(entry) not in empty]
     ranking = [entry for entry in shape.ranking if attribute_in(entry) not in absent]
-    if plan.layout == "page":  # Of two titles that start with the query, the shorter is nearer to it.
+    if plan.layout == "page":
+        searchable.insert(1, "headings")
+        # Of two titles that start with the query, the shorter is nearer to it.
         ranking.append("asc(title_length)")
     if plan.link_ranks:  # It settles what the type's own ranking leaves tied, but for the place in a page.
         ranking.insert(len(ranking) - (plan.layout == "docsearch"), "desc(link_rank)")
-    if plan.layout == "page":
-        searchable.insert(1, "headings")
     settings = {
         "searchableAttributes": searchable,
         "attributesForFaceting": [

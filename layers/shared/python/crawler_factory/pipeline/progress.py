@@ -73,11 +73,9 @@ class _Crawl:
 
     def advance(self, job: Job, finished: Stage) -> None:
         state = crawl.crawl_state(job.store)
-        if (
-            state.stage == finished.name
-        ):  # The last stage ends the crawl itself, in one write with its result.
-            for following in CRAWL_STAGES[CRAWL_STAGES.index(finished) + 1 :][:1]:
-                crawl.update_state(job.store, state, stage=following.name)
+        # The last stage ends the crawl itself, in one write with its result.
+        if state.stage == finished.name and finished != CRAWL_STAGES[-1]:
+            crawl.update_state(job.store, state, stage=CRAWL_STAGES[CRAWL_STAGES.index(finished) + 1].name)
 
     def fail(self, job: Job, why: Explanation) -> None:
         crawl.update_state(job.store, crawl.crawl_state(job.store), error=why)

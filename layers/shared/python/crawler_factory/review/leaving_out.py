@@ -3,7 +3,14 @@
 from collections import Counter
 
 from crawler_factory.algolia import estimated_counts
-from crawler_factory.blueprint import Blueprint, Decisions, Route, Router, patterns_under, routes_to_nobody
+from crawler_factory.blueprint import (
+    Blueprint,
+    Decisions,
+    Route,
+    Router,
+    patterns_under,
+    routes_after_leaving_out,
+)
 from crawler_factory.core.errors import UsageError
 from crawler_factory.discovery import TWINS, Inventory
 from crawler_factory.job import Job
@@ -37,7 +44,7 @@ def leave_out(job: Job, blueprint: Blueprint, paths: list[str]) -> None:
     blueprint.left_out = paths
     if paths:
         before = _counts(job, blueprint.routes)
-        after = _counts(job, [*routes_to_nobody(blueprint), *blueprint.routes])
+        after = _counts(job, routes_after_leaving_out(blueprint))
         for _, group in blueprint.owners().values():
             group.url_count = max(0, group.url_count - before[group.id] + after[group.id])
 

@@ -13,6 +13,7 @@ from w3lib.encoding import html_to_unicode
 from crawler_factory.blueprint import FieldDecision
 from crawler_factory.core.errors import UsageError
 from crawler_factory.core.model import Model
+from crawler_factory.core.user_files import read_at_most
 from crawler_factory.review.site_file import (
     SITE_FILE,
     AlgoliaTable,
@@ -48,13 +49,7 @@ class ReadFile:
 
 def read_text(path: Path, largest: int = LARGEST) -> str:
     """In UTF-8, or in what its byte order mark says, with any line ends."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(largest + 1)
-    except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
-    if len(data) > largest:
-        raise UsageError(f"{path} is over {largest // 2**20} MB.")
+    data = read_at_most(path, largest)
     text = re.sub(r"\r\n?", "\n", html_to_unicode("charset=utf-8", data)[1])
     if broken := re.search("[\ufffd\0]", text):
         raise UsageError(

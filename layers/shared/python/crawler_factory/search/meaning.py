@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import closing
 from fcntl import LOCK_EX, flock
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
+from crawler_factory.core.batches import batched
 from crawler_factory.core.errors import StorageError
 from crawler_factory.core.shard import digest
 from crawler_factory.crawl import Record
@@ -59,7 +59,7 @@ def nearest_chunks(job: Job, cache: Path, model: str, query: str, limit: int) ->
 def _catch_up(db: sqlite3.Connection, encoder: Encoder, chunks: Iterator[Record], crawl: int) -> None:
     """It saves as it goes, so that a kill loses little."""
     db.executescript(f"{_SCHEMA} PRAGMA user_version = 0; DELETE FROM chunks;")
-    while some := list(islice(chunks, CHUNKS_AT_A_TIME)):
+    for some in batched(chunks, CHUNKS_AT_A_TIME):
         texts = [
             f"{chunk['headings'][0]}. {_LINK_TARGET.sub(']', chunk['text'])}"[:READ_CHARACTERS]
             for chunk in some

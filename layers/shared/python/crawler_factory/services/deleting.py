@@ -22,7 +22,7 @@ def delete_session(job: Job, launcher: Launcher, cache: Path) -> None:
             if job.session.id in each.earlier
         ),
     ]
-    is_crawling = state.stage and not state.error and launcher.is_at_work(job, CRAWLING)
+    is_crawling = state.is_under_way and launcher.is_at_work(job, CRAWLING)
     if is_crawling or any(each.session.status == "discovering" and launcher.is_at_work(each) for each in own):
         raise ConflictError("This site is being read.", Advice("Stop that, or wait for it to end."))
     if start := last_start(job):

@@ -139,7 +139,7 @@ def launch_crawl(job: Job, launcher: Launcher, request: CrawlRequest, key: str |
         return operation
     if not operation.crawl:
         is_another = not crawl.can_resume(job, last, request.limit, request.from_saved)
-        if is_another and last.stage and not last.error and launcher.is_at_work(job, CRAWLING):
+        if is_another and last.is_under_way and launcher.is_at_work(job, CRAWLING):
             raise ConflictError(
                 "Another crawl of this session is running.", Advice("Ask again when it is done.")
             )

@@ -7,17 +7,18 @@ from crawler_factory.algolia import last_push, last_start, recorded_standing
 from crawler_factory.blueprint import latest_blueprint
 from crawler_factory.core.errors import Explanation
 from crawler_factory.core.model import Model
-from crawler_factory.crawl import Changes, crawl_state, last_check, latest_listing, shards_begun
+from crawler_factory.crawl import Changes, CrawlState, crawl_state, last_check, latest_listing, shards_begun
 from crawler_factory.job import Job
 from crawler_factory.services.drift.record import last_comparison
 from crawler_factory.services.operations import CRAWLING, Launcher
 
+CrawlProgress = Literal["none", "running", "stopped", "done"]
 NextStep = Literal["repair", "review", "crawl", "check", "fix", "build", "update", "nothing"]
 
 
 class CrawlView(Model):
     number: int
-    state: Literal["none", "running", "stopped", "done"]
+    state: CrawlProgress
     started_at: datetime | None
     limit: int | None
     pages: int
@@ -40,11 +41,9 @@ class Overview(Model):
 
 
 def crawl_view(job: Job, launcher: Launcher) -> CrawlView:
-    is_at_work = launcher.is_at_work(
-        job, CRAWLING
-    )  # Asked first, since it may end between the two questions.
+    # Asked first, since it may end between the two questions.
+    is_at_work = launcher.is_at_work(job, CRAWLING)
     state, listing = crawl_state(job.store), latest_listing(job.store)
-    is_running = bool(state.stage and not state.error and is_at_work)
     done = (
         state.pages
         if state.finished
@@ -52,19 +51,19 @@ def crawl_view(job: Job, launcher: Launcher) -> CrawlView:
     )
     return CrawlView(
         **state.model_dump(include={"number", "started_at", "limit", "pages", "changes", "error"}),
-        state="none"
-        if not state.number
-        else "done"
-        if state.finished
-        else "running"
-        if is_running
-        else "stopped",
+        state=_progress_of(state, is_at_work=is_at_work),
         pages_done=done,
         finished=listing.number if listing else None,
-        is_current=bool(
-            listing and not listing.limit and listing.blueprint_version == job.session.blueprint_version
-        ),
+        is_current=bool(listing and listing.is_current(job.session.blueprint_version)),
     )
+
+
+def _progress_of(state: CrawlState, *, is_at_work: bool) -> CrawlProgress:
+    if not state.number:
+        return "none"
+    if state.finished:
+        return "done"
+    return "running" if state.is_under_way and is_at_work else "stopped"
 
 
 def overview_of(job: Job) -> Overview:
@@ -76,7 +75,7 @@ def overview_of(job: Job) -> Overview:
         "repair": comparison and comparison.repaired and comparison.blueprint_version == blueprint.version,
         "review": not selected
         or any(each.lacks(may_go_untested=job.session.transport == "none") for each in selected),
-        "crawl": not listing or listing.limit or listing.blueprint_version != blueprint.version,
+        "crawl": not (listing and listing.is_current(blueprint.version)),
         "check": not (report and listing and report.crawl == listing.number),
         "fix": report and report.serious,
         "build": not (is_built or pushed),

@@ -9,7 +9,7 @@ from crawler_factory.blueprint import (
     Router,
     globs_of,
     latest_blueprint,
-    routes_to_nobody,
+    routes_after_leaving_out,
     short_glob,
 )
 from crawler_factory.content import Page, base_of, bounded, text_of
@@ -101,7 +101,7 @@ class Proposal(Model):
 def view_of(job: Job, typed: str) -> PageView:
     blueprint, url = latest_blueprint(job.store), _admitted(job, typed)
     seen = job.pages.visit(url)
-    view, router = PageView(url=url), Router([*routes_to_nobody(blueprint), *blueprint.routes])
+    view, router = PageView(url=url), Router(routes_after_leaving_out(blueprint))
     route = router.by_page(seen.page) if seen.page else next(iter(router.choices(url)), None)
     if route and (owner := blueprint.owners().get(route.group)):
         view.category, view.votes = owner[0].key, owner[1].verdict.votes
@@ -142,20 +142,15 @@ def propose(job: Job, typed: str, number: int) -> Proposal:
     """Of the selectors that lead to it, the most lasting one that most samples have."""
     page = bounded(_page(job, typed))
     tree = VisibleTree(page)
-    if not (
-        selectors := selectors_for(element := tree.elements[number], tree, SELECTORS_TRIED)
-        if number < len(tree.elements)
-        else []
-    ):
+    element = tree.elements[number] if number < len(tree.elements) else None
+    if element is None or not (selectors := selectors_for(element, tree, SELECTORS_TRIED)):
         raise UsageError(
             "No lasting selector leads to that element.", Advice("Point at another, or at the one around it.")
         )
     group = _group_of(latest_blueprint(job.store), page)
     visits = (job.pages.saved(url) for url in (group.samples if group else []) if url != page.url)
-    pages, attribute = (
-        [page, *[seen.page for seen in visits if seen and seen.page][:SAMPLES_TRIED]],
-        "src" if element.tag == "img" else None,
-    )
+    pages = [page, *[seen.page for seen in visits if seen and seen.page][:SAMPLES_TRIED]]
+    attribute = "src" if element.tag == "img" else None
 
     def values_of(selector: str) -> list[Value]:
         firsts = (next(iter(select(each, selector)), None) for each in pages)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from crawler_factory.blueprint import Router, latest_blueprint, routes_to_nobody
+from crawler_factory.blueprint import Router, latest_blueprint, routes_after_leaving_out
 from crawler_factory.core.model import Model
 from crawler_factory.discovery import TWINS, SiteStructure
 from crawler_factory.job import Job
@@ -29,7 +29,7 @@ class SiteMap(Model):
 
 def sections_under(job: Job, path: str) -> SiteMap:
     blueprint, path = latest_blueprint(job.store), "/" + f"{path.strip('/')}/".lstrip("/")
-    router, owners = Router([*routes_to_nobody(blueprint), *blueprint.routes]), blueprint.owners()
+    router, owners = Router(routes_after_leaving_out(blueprint)), blueprint.owners()
     sizes: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     seen, is_estimated = Counter[str](), False
     for cluster in SiteStructure.of(job).census.clusters:

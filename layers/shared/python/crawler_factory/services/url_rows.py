@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 from urllib.parse import quote
 
-from crawler_factory.blueprint import Router, latest_blueprint, routes_to_nobody
+from crawler_factory.blueprint import Router, latest_blueprint, routes_after_leaving_out
 from crawler_factory.core.model import Model
 from crawler_factory.core.session import Source
 from crawler_factory.discovery import FOUND, TWINS, UNLISTED, Inventory, Stretch
@@ -66,9 +66,7 @@ class UrlRows:
     def __init__(self, job: Job) -> None:
         self._store, self._inventory = job.store, Inventory.of(job)
         self._blueprint = latest_blueprint(job.store) if job.session.blueprint_version else None
-        self._router = Router(
-            [*routes_to_nobody(self._blueprint), *self._blueprint.routes] if self._blueprint else []
-        )
+        self._router = Router(routes_after_leaving_out(self._blueprint) if self._blueprint else [])
         self._owners = self._blueprint.owners() if self._blueprint else {}
         self._menu = {link.url: link for link in reversed(self._inventory.menu)}
         self._found_by = lru_cache(1)(self._inventory.found_by)

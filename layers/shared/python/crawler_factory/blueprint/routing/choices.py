@@ -35,10 +35,10 @@ def chosen_routes(blueprint: Blueprint, only_language: str | None = None) -> lis
         routes = [kept for route in routes if (kept := _in_languages(route, blueprint, languages))]
         others = [code for code in blueprint.path_languages if code not in languages]
         unwanted += [root.then(named(*others), REST) for root in blueprint.roots if others]
-    return [*routes_to_nobody(blueprint), *(_to_nobody(pattern) for pattern in unwanted), *routes]
+    return [*_routes_to_nobody(blueprint), *(_to_nobody(pattern) for pattern in unwanted), *routes]
 
 
-def routes_to_nobody(blueprint: Blueprint) -> list[Route]:
+def _routes_to_nobody(blueprint: Blueprint) -> list[Route]:
     """For the paths that a person has left out."""
     return [_to_nobody(pattern) for path in blueprint.left_out for pattern in patterns_under(blueprint, path)]
 
@@ -87,3 +87,8 @@ def _in_languages(route: Route, blueprint: Blueprint, languages: list[str]) -> R
     return route.model_copy(
         update={"pattern": Pattern(origin, (*steps[:place], named(*kept), *steps[place + 1 :]))}
     )
+
+
+def routes_after_leaving_out(blueprint: Blueprint) -> list[Route]:
+    """In every language and version, whichever are chosen."""
+    return [*_routes_to_nobody(blueprint), *blueprint.routes]

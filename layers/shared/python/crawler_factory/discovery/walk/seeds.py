@@ -9,6 +9,7 @@ from pathlib import Path
 from w3lib.encoding import html_to_unicode
 
 from crawler_factory.core.errors import UsageError
+from crawler_factory.core.user_files import read_at_most
 from crawler_factory.discovery.walk.entry_filter import EntryFilter, Filtered
 from crawler_factory.fetching import MB
 from crawler_factory.job import Job
@@ -23,13 +24,7 @@ _HEADING = re.compile(r"(?:page |full )?(?:urls?|address|loc|link|(?:top )?pages
 
 
 def read_seed_file(path: Path) -> list[str]:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
-    if len(data) > MAX_BYTES:
-        raise UsageError(f"{path} is over {MAX_BYTES // MB} MB. Publish so many URLs as a sitemap instead.")
+    data = read_at_most(path, MAX_BYTES, "Publish so many URLs as a sitemap instead.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UsageError(f"{path} is a workbook. Save it as CSV first.")
     return parse_seeds(html_to_unicode(None, data)[1], path.name)

@@ -29,7 +29,7 @@ def crawl(
 def crawl_if_needed(job: Job) -> bool:
     """Unless the whole site has been crawled with today's blueprint. Returns whether pages were lost."""
     listing = latest_listing(job.store)
-    if listing and not listing.limit and listing.blueprint_version == job.store.session().blueprint_version:
+    if listing and listing.is_current(job.store.session().blueprint_version):
         return False
     return _crawl(job, _Printer(job, as_json=None), None, None)
 
