@@ -32,6 +32,11 @@ NAMESPACES = (
 )
 
 
+def made_up_words(count: int, rng: random.Random) -> list[str]:
+    syllables = [start + end for start in "bdfghklmnrvw" for end in ("a", "e", "i", "o", "u", "an", "er")]
+    return ["".join(rng.choices(syllables, k=rng.randint(2, 4))) for _ in range(count)]
+
+
 @dataclass
 class Site:
     origin: str
@@ -44,7 +49,9 @@ class Site:
     """How many distinct URLs robots.txt allows: 2% of the entries repeat, and 0.5% are disallowed."""
 
     def generate(self, entries: int, per_file: int, *, rich: bool, seed: int) -> None:
-        paths = self._paths(entries, random.Random(seed))
+        self.write_sitemaps(self._paths(entries, random.Random(seed)), entries, per_file, rich=rich)
+
+    def write_sitemaps(self, paths: Iterator[str], entries: int, per_file: int, *, rich: bool) -> None:
         for first in range(0, entries, per_file):
             rows = "".join(self._entry(next(paths), rich) for _ in range(min(per_file, entries - first)))
             xml = f'<?xml version="1.0" encoding="UTF-8"?>\n<urlset {NAMESPACES}>\n{rows}</urlset>\n'
@@ -55,8 +62,7 @@ class Site:
         self.files["/robots.txt"] = f"User-agent: *\n{rules}Sitemap: {self.origin}/index.xml\n".encode()
 
     def _paths(self, entries: int, rng: random.Random) -> Iterator[str]:
-        syllables = [start + end for start in "bdfghklmnrvw" for end in ("a", "e", "i", "o", "u", "an", "er")]
-        words = ["".join(rng.choices(syllables, k=rng.randint(2, 4))) for _ in range(5000)]
+        words = made_up_words(5000, rng)
         earlier: list[str] = []
         for n, shape in enumerate(rng.choices(list(SHAPES), list(SHAPES.values()), k=entries)):
             luck = rng.random()

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.features import agent, command_line, dashboard, handlers, http_api, library
-from benchmarks.features.bench import Bench
+from benchmarks.features.bench import ENVIRONMENT, Bench, in_seconds
 from benchmarks.generated_site import served
 
 INTERFACES = {
@@ -48,22 +48,12 @@ def main() -> None:
     parser.add_argument("sites", nargs="*", default=["500", "1000000", "10000000"])
     parser.add_argument("--only", action="append", choices=INTERFACES)
     args = parser.parse_args()
-    os.environ |= {
-        "CRAWLER_FACTORY_ALLOW_NETWORKS": "127.0.0.1/32",
-        "AWS_ACCESS_KEY_ID": "testing",
-        "AWS_SECRET_ACCESS_KEY": "testing",
-        "AWS_DEFAULT_REGION": "us-east-1",
-        "AWS_EC2_METADATA_DISABLED": "true",
-    }
+    os.environ |= ENVIRONMENT
     columns = [time_site(size, args.only or list(INTERFACES)) for size in args.sites]
     print("| Interface | Feature |", " | ".join(args.sites), "|")
     print("|---|---|" + "--:|" * len(columns))
     for row in columns[0]:
-        cells = (
-            f"{column[row]:.{3 if column[row] < 0.1 else 2 if column[row] < 10 else 0}f}"
-            for column in columns
-        )
-        print(f"| {row} |", " | ".join(cells), "|")
+        print(f"| {row} |", " | ".join(in_seconds(column[row]) for column in columns), "|")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,8 @@ import json
 import os
 import time
 from collections import defaultdict
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from importlib import import_module
 from typing import Any
 from unittest import mock
@@ -18,59 +19,79 @@ from benchmarks.features.bench import RATE, Bench
 from benchmarks.features.http_api import time_routes
 from crawler_factory.core.session import Options
 from crawler_factory.core.settings import Settings
-from crawler_factory.job.job import Job
+from crawler_factory.job.job import Job, Ports
 from crawler_factory.runtime.local.ports import TENANT, local_ports
 
 CONTEXT = mock.Mock(get_remaining_time_in_millis=lambda: 900_000, memory_limit_in_mb=1)
 
 
-def run(bench: Bench) -> None:
-    ports = local_ports(Settings.from_environment())
-    quiet = {"POWERTOOLS_LOG_LEVEL": "ERROR", "CRAWLER_FACTORY_POLL_SECONDS": "1"}
-    with mock_aws(), mock.patch.dict(os.environ, quiet), redirect_stdout(io.StringIO()):
-        os.environ["CRAWLER_FACTORY_QUEUE"] = boto3.client("sqs").create_queue(QueueName="shards")["QueueUrl"]
-        with mock.patch("crawler_factory.runtime.aws.invocation.aws_ports", lambda: ports):
-            taken = _discover(Job.start(ports, TENANT, bench.site.origin, Options(rate=RATE)))
-        for function, each in taken.items():
-            bench.seconds[f"{function}, all invocations"] = sum(each)
-        bench.seconds["the longest invocation"] = max(map(max, taken.values()))
-        with mock.patch("functions.api.handler.aws_ports", lambda: ports):
-            import_module("functions.api.handler").app.cache_clear()
-            time_routes(bench, _call_api)
+class Invocations:
+    def __init__(self) -> None:
+        self.seconds: dict[str, list[float]] = defaultdict(list)
+        """By function."""
 
+    @property
+    def longest(self) -> float:
+        return max(map(max, self.seconds.values()))
 
-def _discover(job: Job) -> dict[str, list[float]]:
-    """Does what the state machine and the queue's poller would."""
-    taken: dict[str, list[float]] = defaultdict(list)
-
-    def invoke(function: str, event: dict[str, Any]) -> Any:
+    def invoke(self, function: str, event: dict[str, Any]) -> Any:
         handler, start = import_module(f"functions.{function}.handler").handler, time.perf_counter()
         answer = handler(event, CONTEXT)
-        taken[function].append(time.perf_counter() - start)
+        self.seconds[function].append(time.perf_counter() - start)
         return answer
 
-    queue = boto3.resource("sqs").Queue(os.environ["CRAWLER_FACTORY_QUEUE"])
-    turn = invoke("probe", job.store.ref.model_dump())
-    while turn["then"] != "end":
-        for task in turn["tasks"]:
-            invoke("classify", task)
-        while messages := queue.receive_messages(MaxNumberOfMessages=10):
-            for message in messages:
-                record = {
-                    "body": message.body,
-                    "eventSourceARN": "",
-                    "attributes": {"ApproximateReceiveCount": 1},
-                }
-                invoke("walker", {"Records": [record]})
-            queue.delete_messages(
-                Entries=[{"Id": each.message_id, "ReceiptHandle": each.receipt_handle} for each in messages]
-            )
-        turn = invoke(turn["worker"], turn)
-    assert job.store.session().status == "ready"
-    return taken
+    def execute(self, job: Job, track: str, reader: str) -> None:
+        """Does what the state machine and the queue's poller would. `reader` is the queue's function."""
+        queue = boto3.resource("sqs").Queue(os.environ["CRAWLER_FACTORY_QUEUE"])
+        turn = self.invoke("probe", job.store.ref.model_dump() | {"track": track})
+        while turn["then"] != "end":
+            for task in turn["tasks"]:
+                self.invoke("classify", task)
+            while messages := queue.receive_messages(MaxNumberOfMessages=10):
+                for message in messages:
+                    record = {
+                        "body": message.body,
+                        "eventSourceARN": "",
+                        "attributes": {"ApproximateReceiveCount": 1},
+                    }
+                    self.invoke(reader, {"Records": [record]})
+                queue.delete_messages(
+                    Entries=[
+                        {"Id": each.message_id, "ReceiptHandle": each.receipt_handle} for each in messages
+                    ]
+                )
+            turn = self.invoke(turn["worker"], turn)
 
 
-def _call_api(method: str, address: str, body: object = None) -> Any:
+@contextmanager
+def as_on_aws() -> Iterator[Ports]:
+    """Yields the local ports, which the handlers get in place of their own."""
+    ports = local_ports(Settings.from_environment())
+    quiet = {"POWERTOOLS_LOG_LEVEL": "ERROR", "CRAWLER_FACTORY_POLL_SECONDS": "1"}
+    with (
+        mock_aws(),
+        mock.patch.dict(os.environ, quiet),
+        redirect_stdout(io.StringIO()),
+        mock.patch("crawler_factory.runtime.aws.invocation.aws_ports", lambda: ports),
+        mock.patch("functions.api.handler.aws_ports", lambda: ports),
+    ):
+        os.environ["CRAWLER_FACTORY_QUEUE"] = boto3.client("sqs").create_queue(QueueName="shards")["QueueUrl"]
+        import_module("functions.api.handler").app.cache_clear()
+        yield ports
+
+
+def run(bench: Bench) -> None:
+    with as_on_aws() as ports:
+        job, invocations = Job.start(ports, TENANT, bench.site.origin, Options(rate=RATE)), Invocations()
+        invocations.execute(job, "discovery", "walker")
+        assert job.store.session().status == "ready"
+        for function, each in invocations.seconds.items():
+            bench.seconds[f"{function}, all invocations"] = sum(each)
+        bench.seconds["the longest invocation"] = invocations.longest
+        time_routes(bench, call_api)
+
+
+def call_api(method: str, address: str, body: object = None) -> Any:
     path, _, query = f"/api{address}".partition("?")
     caller = {"authorizer": {"jwt": {"claims": {"sub": TENANT}}}}
     event = {
@@ -83,5 +104,5 @@ def _call_api(method: str, address: str, body: object = None) -> Any:
         "requestContext": {"stage": "$default", "http": {"method": method, "path": path}} | caller,
     }
     reply = import_module("functions.api.handler").handler(event, CONTEXT)
-    assert reply["statusCode"] == 200, reply
-    return json.loads(reply["body"])
+    assert reply["statusCode"] in (200, 202), reply
+    return reply["headers"] if reply["isBase64Encoded"] else json.loads(reply["body"])

@@ -1,7 +1,8 @@
 """The API, as `serve` serves it."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -10,14 +11,22 @@ import httpx
 from benchmarks.features.bench import RATE, Bench, serving
 
 Call = Callable[..., Any]
-"""Takes a method, a path under /api and perhaps a body, and gives the answer's JSON."""
+"""Takes a method, a path under /api and perhaps a body, and gives the answer's JSON, or a file's headers."""
 
 
-def run(bench: Bench) -> None:
+@contextmanager
+def calling() -> Iterator[Call]:
     with serving() as origin, httpx.Client(base_url=f"{origin}/api", trust_env=False, timeout=600) as api:
 
         def call(method: str, path: str, body: object = None) -> Any:
-            return api.request(method, path, json=body).raise_for_status().json()
+            reply = api.request(method, path, json=body).raise_for_status()
+            return reply.json() if "json" in reply.headers["content-type"] else reply.headers
+
+        yield call
+
+
+def run(bench: Bench) -> None:
+    with calling() as call:
 
         def discover() -> None:
             session = call("POST", "/sessions", {"url": bench.site.origin, "rate": RATE})["session"]
