@@ -7,7 +7,8 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import IO, Protocol
 
-from crawler_factory.core.errors import CrawlerFactoryError, StorageError, UsageError
+from crawler_factory.core.drafts import changing
+from crawler_factory.core.errors import CrawlerFactoryError, UsageError
 
 
 class Sink(Protocol):
@@ -24,34 +25,20 @@ class Folder:
 
     @contextmanager
     def writing(self) -> Iterator[Sink]:
-        try:
-            self._path.mkdir(parents=True, exist_ok=True)
+        # The list leads, so that an export that is killed leaves no file that it does not name.
+        with changing(self._path, first=self._list.name) as self._drafts:
             if any(other != self._list for other in self._path.glob(".crawler-factory-*")):
                 raise UsageError(f"{self._path} holds another kind of export. Choose another folder.")
             self._earlier = set(self._list.read_text("utf-8").split()) if self._list.exists() else set()
-            with self._list.open("a", encoding="utf-8", buffering=1) as self._names:
-                yield self
-            for name in self._earlier - self._written:
-                (self._path / Path(name).name).unlink(missing_ok=True)
-            self._list.write_text("".join(f"{name}\n" for name in sorted(self._written)), "utf-8")
-        except OSError as error:
-            raise StorageError(self._path, error.strerror) from None
+            yield self
+            self._drafts.remove(self._path / Path(name).name for name in self._earlier - self._written)
+            self._drafts.write({self._list.name: "".join(f"{name}\n" for name in sorted(self._written))})
 
-    @contextmanager
-    def open(self, name: str) -> Iterator[IO[bytes]]:
-        """A file is whole or is not there, whenever the export is cut short."""
-        path, draft = self._path / name, self._path / f".{name}.part"
-        if path.exists() and name not in self._earlier:
+    def open(self, name: str) -> IO[bytes]:
+        if (path := self._path / name).exists() and name not in self._earlier:
             raise CrawlerFactoryError(f"{path} exists, and is from no export. Move it, or write elsewhere.")
-        self._names.write(f"{name}\n{draft.name}\n")
         self._written.add(name)
-        draft.unlink(missing_ok=True)
-        try:
-            with draft.open("xb") as file:
-                yield file
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        return self._drafts.open(name)
 
 
 class Zip:

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import ValidationError
@@ -52,6 +53,8 @@ class Job:
         self.rate = rate
         self.is_offline = False
         """Whether an edit must make do with the pages that are saved."""
+        self.opened_from: tuple[Path, int] | None = None
+        """The folder that named the session, and the version of the blueprint that it held then."""
         try:
             ref = SessionRef(tenant=tenant, session=session)
         except ValidationError:

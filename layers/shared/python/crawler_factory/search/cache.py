@@ -5,7 +5,7 @@ date.
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from fcntl import LOCK_EX, flock
 from pathlib import Path
 
@@ -22,7 +22,34 @@ FORMAT = 3
 @contextmanager
 def engine_of(job: Job, cache: Path) -> Iterator[Engine]:
     """It has an index for each category, under the category's name."""
-    state, name, folder = crawl_state(job.store), job.session.id, cache / job.store.ref.tenant
+    folder = cache / job.store.ref.tenant
+    try:
+        with closing(_opened(job, folder)) as db:
+            yield Engine(db)
+    except (OSError, sqlite3.Error) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise StorageError(f"the search index in {folder}, a copy that may be deleted", cause) from error
+
+
+def _opened(job: Job, folder: Path) -> sqlite3.Connection:
+    """Once it is open, another process may remove the file."""
+    with suppress(sqlite3.OperationalError):  # It is yet to be made.
+        return _connection_to(_file_for(job, _searchable_state(job), folder))
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / f"{job.session.id}-lock").open("w") as lock:
+        flock(lock, LOCK_EX)
+        while True:
+            file = _file_for(job, state := _searchable_state(job), folder)
+            if file.exists() or _make(job, state, file):
+                return _connection_to(file)
+
+
+def _connection_to(file: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{file.absolute().as_uri()}?mode=ro&immutable=1", uri=True)
+
+
+def _searchable_state(job: Job) -> CrawlState:
+    state, name = crawl_state(job.store), job.session.id
     if job.session.pruned and not any(batch_names(job.store, run) for run in state.runs):
         raise NotFoundError(f"Session {name} was pruned, and its records with it. Search a later session.")
     if not state.number:
@@ -30,30 +57,27 @@ def engine_of(job: Job, cache: Path) -> Iterator[Engine]:
             "There are no records to search yet.",
             Advice("Crawl some pages first.", f"`crawler-factory crawl {name}` makes them."),
         )
+    return state
+
+
+def _file_for(job: Job, state: CrawlState, folder: Path) -> Path:
     progress = "all" if state.finished else len(batch_names(job.store, state))
-    stem = f"{name}-{FORMAT}-{state.number}-{progress}"
-    file = folder / f"{stem}-v{job.session.blueprint_version}.sqlite"
-    try:
-        if not file.exists():
-            folder.mkdir(parents=True, exist_ok=True)
-            with (folder / f"{name}-lock").open("w") as lock:
-                flock(lock, LOCK_EX)
-                if not file.exists():
-                    _make(job, state, file, stem)
-        with closing(sqlite3.connect(f"{file.absolute().as_uri()}?immutable=1", uri=True)) as db:
-            yield Engine(db)
-    except (OSError, sqlite3.Error) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise StorageError(f"the search index {file}, a copy that may be deleted", cause) from error
+    return (
+        folder
+        / f"{job.session.id}-{FORMAT}-{state.number}-{progress}-v{job.session.blueprint_version}.sqlite"
+    )
 
 
-def _make(job: Job, state: CrawlState, file: Path, stem: str) -> None:
-    """An edit that changes neither settings nor routes gives the same index a second name."""
+def _make(job: Job, state: CrawlState, file: Path) -> bool:
+    """An edit that changes neither settings nor routes gives the same index a second name.
+
+    False if a crawl has ended meanwhile, since that removes records that were being read.
+    """
     from crawler_factory.algolia import settings_with_links
     from crawler_factory.blueprint import latest_blueprint
     from crawler_factory.search.crawled import standing_records
 
-    blueprint = latest_blueprint(job.store)
+    blueprint, stem = latest_blueprint(job.store), file.stem.rpartition("-")[0]
     definitions = {
         each.name: Definition(settings_with_links(each, blueprint.languages), each.search.synonyms)
         for each in blueprint.categories
@@ -65,8 +89,14 @@ def _make(job: Job, state: CrawlState, file: Path, stem: str) -> None:
         older.unlink(missing_ok=True)
     if not made.exists():
         draft = file.with_name(f"{stem}-draft.sqlite")
-        with closing(sqlite3.connect(draft)) as db:
-            db.executescript("PRAGMA journal_mode = OFF")
-            write_indices(db, definitions, standing_records(job.store, state, blueprint))
-        draft.replace(made)
+        try:
+            with closing(sqlite3.connect(draft)) as db:
+                db.executescript("PRAGMA journal_mode = OFF")
+                write_indices(db, definitions, standing_records(job.store, state, blueprint))
+            if any(run not in crawl_state(job.store).runs for run in state.runs):
+                return False
+            draft.replace(made)
+        finally:
+            draft.unlink(missing_ok=True)  # On a full disk it would keep the last of the room.
     file.hardlink_to(made)
+    return True

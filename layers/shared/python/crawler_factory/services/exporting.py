@@ -10,6 +10,7 @@ from crawler_factory.crawl import crawl_state
 from crawler_factory.exports import ExportSummary, Folder, Sink, Source, Written, Zip
 from crawler_factory.job import Job
 from crawler_factory.services.ai_access import must_be_open_to_ai
+from crawler_factory.services.unreplaced import unreplaced
 
 WRITERS: dict[str, Callable[[], Callable[[Source, Sink], Written]]] = {
     "jsonl": lambda: exports.write_json_lines,
@@ -46,7 +47,9 @@ def _source(job: Job, kind: str, since: int | None, part: int | None) -> Source:
 
 
 def _export(source: Source, kind: str, sink: Sink) -> ExportSummary:
-    written, job, listing = WRITERS[kind]()(source, sink), source.job, source.listing
+    job, listing = source.job, source.listing
+    with unreplaced(job, listing):
+        written = WRITERS[kind]()(source, sink)
     notes = {
         f"That crawl was limited to {counted(listing.limit or 0, 'page')}.": listing.limit,
         "A later crawl is limited or unfinished, and is not in it.": crawl_state(job.store).number

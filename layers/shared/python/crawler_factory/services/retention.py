@@ -1,5 +1,6 @@
 """Frees the room that old sessions take. Blueprints, inventories and the audit trail are never removed."""
 
+import time
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -7,7 +8,8 @@ from pathlib import Path
 from crawler_factory.algolia import last_build
 from crawler_factory.core.deadline import NEVER, Deadline
 from crawler_factory.crawl import LISTINGS, Run, crawl_state
-from crawler_factory.job import Job, Ports
+from crawler_factory.job import FOR_EVER, Job, Ports
+from crawler_factory.pipeline import CRAWL
 from crawler_factory.services.drift.record import last_comparison
 from crawler_factory.storage import newest_first, repairs_in_force
 
@@ -15,6 +17,7 @@ BULKY = ("parts", "pages", "copies")
 """The URLs as each shard found them, the saved pages, and the copies kept for conditional requests."""
 BULKY_IN_A_ROUND = ("fetched", "judged", "summaries", "samples", "groups")
 """The samples' excerpts, and the trials that the blueprint has its own copy of."""
+SPARE_SECONDS = 60
 
 
 def outlived(ports: Ports, tenant: str, days: float, cache: Path | None = None) -> Iterator[Job]:
@@ -34,6 +37,7 @@ def outlived(ports: Ports, tenant: str, days: float, cache: Path | None = None) 
                 continue
             if not (
                 last_build(job)
+                or CRAWL.lock(job).is_taken
                 or (session.earlier and session.id in _relied_on(job.sibling(session.earlier[-1])))
             ):
                 yield job
@@ -47,7 +51,16 @@ def _relied_on(job: Job) -> Iterator[str]:
 
 
 def prune(job: Job, deadline: Deadline = NEVER, cache: Path | None = None) -> None:
-    """What the deadline leaves undone makes the session outlived still."""
+    """What the deadline leaves undone makes the session outlived still. So does a crawl that is at work."""
+    lock = CRAWL.lock(job, min(FOR_EVER, deadline.at - time.time() + SPARE_SECONDS))
+    if lock.take():
+        try:
+            _empty(job, deadline, cache)
+        finally:
+            lock.release()
+
+
+def _empty(job: Job, deadline: Deadline, cache: Path | None) -> None:
     if not job.session.pruned:
         # Marked first, so that a walk is never taken further with some of its parts gone.
         job.update(job.session.stage, pruned=True)

@@ -1,12 +1,14 @@
 """The table on one machine: a SQLite file that many processes share."""
 
+import errno
 import fcntl
 import os
+import shutil
 import sqlite3
 import threading
 import weakref
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from crawler_factory.core.errors import StorageError
@@ -14,6 +16,7 @@ from crawler_factory.storage.ports import Row
 
 FORMAT = 1
 PAGE_ROWS = 2000
+LEAST_ROOM = 2**20
 
 _lock = threading.RLock()
 _tables: "weakref.WeakSet[SqliteTable]" = weakref.WeakSet()
@@ -94,7 +97,15 @@ class SqliteTable:
                 self._connection = self._connection or self._connect()
                 yield self._connection
             except (sqlite3.DatabaseError, OSError) as error:
-                raise StorageError(self._path, error) from error
+                raise StorageError(self._path, self._cause_of(error)) from error
+
+    def _cause_of(self, error: Exception) -> object:
+        """With no room for its side files, SQLite says only "disk I/O error", or that it cannot open."""
+        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN")):
+            with suppress(OSError):
+                if shutil.disk_usage(self._path.parent).free < LEAST_ROOM:
+                    return os.strerror(errno.ENOSPC)
+        return error
 
     def _connect(self) -> sqlite3.Connection:
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from crawler_factory.algolia import APP_ID_PLACEHOLDER, BuildOptions
-from crawler_factory.core.errors import CrawlerFactoryError, UsageError
+from crawler_factory.core.drafts import changing
+from crawler_factory.core.errors import UsageError
 from crawler_factory.core.settings import Settings
 from crawler_factory.importing import CrawlerComparison, Imported, files_of_crawler
 from crawler_factory.interfaces.cli.building import create_crawlers, in_words, must_be_agreed, write_configs
@@ -50,23 +51,18 @@ def _apply_imported(
 
 def import_crawler(source: str, folder: Path, *, as_json: bool) -> None:
     imported = imports.crawler_named(open_ports(), TENANT, source)
-    files = {
-        folder / name: text.encode(errors="replace") for name, text in files_of_crawler(imported).items()
-    }
-    try:
-        if taken := [path for path, data in files.items() if path.exists() and path.read_bytes() != data]:
+    files = {name: text.encode(errors="replace") for name, text in files_of_crawler(imported).items()}
+    paths = [folder / name for name in files]
+    with changing(folder) as drafts:
+        if taken := [path for path in paths if path.exists() and path.read_bytes() != files[path.name]]:
             raise UsageError(f"{taken[0]} exists. Move it, or choose another folder.")
-        folder.mkdir(parents=True, exist_ok=True)
-        for path, data in files.items():
-            path.write_bytes(data)
-    except OSError as error:
-        raise CrawlerFactoryError(f"Cannot write to {folder}: {error.strerror}.") from None
+        drafts.write(files)
     if as_json:
         print_json(
-            {"name": imported.name, "files": list(map(str, files)), "not_carried": imported.not_carried}
+            {"name": imported.name, "files": list(map(str, paths)), "not_carried": imported.not_carried}
         )
     else:
-        print(*files, sep="\n")
+        print(*paths, sep="\n")
     say(
         *(f"Not carried over: {note}" for note in imported.not_carried),
         (

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from crawler_factory.core.drafts import changing
 from crawler_factory.core.errors import CrawlerFactoryError
 from crawler_factory.core.shard import digest
 from crawler_factory.job import Job
@@ -21,27 +22,23 @@ def write_files(
 ) -> None:
     """All or none. The session's own files that match a glob `in_place_of`, and are not among them, go."""
     note_written(job, files)
-    paths = {folder / name: text for name, text in files.items()}
+    paths = [folder / name for name in files]
 
     def writer_of(path: Path) -> str | None:
         row = job.ports.table.get(_WRITTEN, _digest(path.read_bytes()))
         return row.value if row else None
 
-    try:
+    with changing(folder) as drafts:
         for path in paths:
             if path.exists() and not writer_of(path):
                 raise CrawlerFactoryError(
                     f"{path} exists and differs from what we wrote. Move it, or write elsewhere."
                 )
-        for path in {path for glob in in_place_of for path in folder.glob(glob)} - set(paths):
-            if writer_of(path) == job.session.id:
-                path.unlink()
-        for path, text in paths.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(text.encode() if isinstance(text, str) else text)
-            print(path)
-    except OSError as error:
-        raise CrawlerFactoryError(f"Cannot write to {folder}: {error.strerror}.") from None
+        others = {path for glob in in_place_of for path in folder.glob(glob)} - set(paths)
+        drafts.remove(path for path in others if writer_of(path) == job.session.id)
+        drafts.write(files)
+    for path in paths:
+        print(path)
 
 
 def _digest(text: str | bytes) -> str:

@@ -16,17 +16,28 @@ def main() -> None:
         # A site's text may not fit the terminal's character set, but a file must lose none of it.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
-        app()
+        _run()
     except CrawlerFactoryError as error:
         print(
             "\n".join(map(printable, [*str(error).splitlines(), *getattr(error, "__notes__", ())])),
             file=sys.stderr,
         )
         sys.exit(Exit.USAGE if isinstance(error, UsageError) else Exit.FAILED)
+    except BrokenPipeError:  # Its reader, such as `head`, has had enough.
+        os._exit(Exit.FAILED)
     except OSError as error:  # Such as a full disk behind standard output.
-        print(f"Cannot go on: {printable(error)}. Progress is saved.", file=sys.stderr, flush=True)
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
+        print(f"Cannot go on: {printable(cause)}. Progress is saved.", file=sys.stderr, flush=True)
         os._exit(Exit.FAILED)
     except SystemExit as ending:
         if ending.code == 128 + signal.SIGINT:
             os._exit(128 + signal.SIGINT)  # Without waiting for threads that are waiting for a slow site.
         raise
+
+
+def _run() -> None:
+    try:
+        app()
+    finally:
+        if sys.stdout:
+            sys.stdout.flush()  # Left to Python's exit, a failure would be a traceback and the code 120.

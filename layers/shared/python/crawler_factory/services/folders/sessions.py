@@ -7,7 +7,8 @@ from pathlib import Path
 
 from crawler_factory.algolia import BuildSettings, build_settings_for, save_build_settings
 from crawler_factory.blueprint import Blueprint, latest_blueprint, save_blueprint, save_findings
-from crawler_factory.core.errors import Advice, CrawlerFactoryError, UsageError
+from crawler_factory.core.drafts import Drafts, changing, held
+from crawler_factory.core.errors import Advice, UsageError
 from crawler_factory.core.session import DONE, Session
 from crawler_factory.core.shard import digest
 from crawler_factory.job import Job, Ports, session_lock
@@ -23,6 +24,12 @@ from crawler_factory.review import (
     read_files,
     read_site_file,
     with_file_edits,
+)
+from crawler_factory.services.folders.reading_mark import (
+    digest_of,
+    must_be_as_opened,
+    note_read,
+    note_saved,
 )
 from crawler_factory.services.folders.snapshot import (
     FACTS,
@@ -54,23 +61,24 @@ def files_of(job: Job, earlier: ReadFile | None = None) -> Files:
 
 def write_back(job: Job, folder: Path) -> Files:
     """For a folder that has just been read, so that nothing in it is lost."""
+    if not (job.opened_from and job.opened_from[0] == folder.resolve()):
+        with changing(folder) as drafts:
+            return _draft(job, folder, drafts)
+    with session_lock(job).held():
+        with changing(folder) as drafts:
+            must_be_as_opened(job, folder, job.opened_from[1])
+            files = _draft(job, folder, drafts)
+        note_saved(job, folder)
+    return files
+
+
+def _draft(job: Job, folder: Path, drafts: Drafts) -> Files:
     files = files_of(job, read_site_file(folder) if (folder / SITE_FILE).exists() else None)
     read_groups = read_files(folder).owners()
-    try:
-        for path in {path for glob in REPLACED for path in folder.glob(glob)} - {
-            folder / name for name in files
-        }:
-            if path.suffix != ".js" or path.stem in read_groups:
-                path.unlink()
-        # The snapshot goes last: until then, the others read as edits to the one before.
-        for name, text in sorted(files.items(), key=lambda pair: pair[0] == FACTS):
-            (path := folder / name).parent.mkdir(exist_ok=True)
-            (draft := path.with_name(f".{path.name}.part")).write_bytes(
-                text.encode() if isinstance(text, str) else text
-            )
-            draft.replace(path)
-    except OSError as error:
-        raise CrawlerFactoryError(f"Cannot write to {folder}: {error.strerror}.") from None
+    others = {path for glob in REPLACED for path in folder.glob(glob)} - {folder / name for name in files}
+    drafts.remove(path for path in others if path.suffix != ".js" or path.stem in read_groups)
+    # The snapshot goes last: until then, the others read as edits to the one before.
+    drafts.write(dict(sorted(files.items(), key=lambda pair: pair[0] == FACTS)))
     return files
 
 
@@ -84,20 +92,23 @@ def open_folder(
             f"{folder} has no {SITE_FILE}.",
             Advice("", advice) if (folder / "blueprint.json").exists() else None,
         )
-    file = read_site_file(folder)
-    if file.values.imported:
-        raise UsageError(f"{folder} holds an imported crawler, which can only be applied or compared.")
-    snapshot, urls = Snapshot.read(folder), urls_in(folder)
+    with held(folder, only_to_read=True):
+        files_digest, file = digest_of(folder), read_site_file(folder)
+        if file.values.imported:
+            raise UsageError(f"{folder} holds an imported crawler, which can only be applied or compared.")
+        snapshot, urls, imported = Snapshot.read(folder), urls_in(folder), read_files(folder)
     job = _session_for(ports, tenant, folder, snapshot.session, urls, headers)
     job.is_offline = offline
     with session_lock(job).held():
-        imported = read_files(folder)
         content = digest(file.text + imported.model_dump_json() + snapshot.model_dump_json())
-        if not job.store.session().blueprint_version:
+        if not (before := job.store.session().blueprint_version):
             snapshot.restore_in(job, urls)
         if job.store.read(_OPENED) != f"{content} {job.store.session().blueprint_version}".encode():
             _take_blueprint(job, snapshot, imported, file)
             job.store.write(_OPENED, f"{content} {job.session.blueprint_version}".encode())
+        job.session = job.store.session()
+        job.opened_from = folder.resolve(), job.session.blueprint_version
+        note_read(job, files_digest, made_a_version=job.session.blueprint_version != before)
     save_build_settings(job, BuildSettings(**dict(file.values.algolia)))
     return job
 
