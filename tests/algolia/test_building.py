@@ -138,6 +138,12 @@ def test_another_crawler_that_is_yet_to_make_our_index_stops_the_build(job, algo
     assert plan_build(job, algolia.account).blockers == []
 
 
+def test_a_plan_reads_each_index_for_a_mark_once(job, algolia):
+    algolia.indices.open("theirs")
+    plan_build(job, algolia.account)
+    assert algolia.calls.count("GET /1/indexes/theirs/settings") == 1
+
+
 def test_a_verified_domain_does_not_cover_its_subdomains(algolia):
     algolia.crawlers.domains["example.com"] = True
     with CrawlerApi(algolia.account) as api:

@@ -78,6 +78,15 @@ def test_an_index_keeps_its_user_data_and_records_through_a_copy_and_a_move(serv
     ]
 
 
+def test_a_missing_index_is_copied_as_an_empty_one_and_is_not_moved(service):
+    search, name, missing = service.search, service.name, f"{service.name}-missing"
+    search.wait(name, search.change(name, [{"action": "updateObject", "body": {"objectID": "1"}}]))
+    search.move(missing, name)
+    assert len(list(search.browse(name, ["*"]))) == 1
+    search.copy(missing, name)
+    assert list(search.browse(name, ["*"])) == []
+
+
 def test_a_key_is_made_once_and_reaches_only_its_indices(service):
     search, name = service.search, service.name
     for index in (name, f"{name}-other"):

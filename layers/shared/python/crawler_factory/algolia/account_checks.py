@@ -67,12 +67,15 @@ class AccountSurvey:
         made: MadeForSite,
         wanted: list[Wanted],
         adopt: Collection[str] = (),
+        recalled: Collection[str] = (),
     ) -> None:
+        """`recalled` are the indices whose marks have just been read into `made`."""
         self._api, self._search, self._made, self._wanted = api, search, made, wanted
         self._names = {crawler["id"]: crawler["name"] for crawler in api.crawlers()}
         self._indices = search.indices()
         self._owners = {index: crawler for crawler in wanted for index in crawler.indices}
         self.findings: list[Finding] = []
+        recall(made, search, self._indices.difference(recalled))
         self._reconcile()
         self._adopt(adopt)
 
@@ -166,7 +169,6 @@ class AccountSurvey:
 
     def _reconcile(self) -> None:
         made = self._made
-        recall(made, self._search, self._indices)
         for crawler in made.crawlers.values():
             crawler.id = crawler.id or find_unanswered(self._api, crawler)
             if crawler.id and crawler.id not in self._names:  # Another machine may just have made it.

@@ -53,7 +53,7 @@ def plan_build(job: Job, account: Account, options: BuildOptions | None = None) 
     options = options or BuildOptions()
     deployment = _deployment(job, account, options)
     with CrawlerApi(account) as api:
-        return _plan(job, deployment, api, _recalled(deployment), options)[1]
+        return _plan(job, deployment, api, deployment.ledger.site(deployment.site), options)[1]
 
 
 def build(
@@ -73,7 +73,7 @@ def _build(job: Job, account: Account, version: int, options: BuildOptions) -> B
     with CrawlerApi(account) as api:
         with deployment.ledger.locked():
             # Only now, since the blueprint or a schedule may have changed while this waited for the lock.
-            made = _recalled(deployment)
+            made = deployment.ledger.site(deployment.site)
             wanted, agreed = _plan(job, deployment, api, made, options)
             if version != wanted.blueprint_version:
                 raise CrawlerFactoryError(
@@ -124,21 +124,17 @@ def _deployment(job: Job, account: Account, options: BuildOptions) -> Deployment
     return Deployment(account, ledger, scope[0].root, origins, options.overwrite, options.adopt)
 
 
-def _recalled(deployment: Deployment) -> MadeForSite:
-    """A schedule that was set on another machine is part of what a build sends."""
-    made, search = deployment.ledger.site(deployment.site), SearchApi.of(deployment.account)
-    recall(made, search, search.indices())
-    return made
-
-
 def _plan(
     job: Job, deployment: Deployment, api: CrawlerApi, made: MadeForSite, options: BuildOptions
 ) -> tuple[Preview, BuildPlan]:
+    # Before the preview, since a schedule that was set on another machine is part of what a build sends.
+    search = SearchApi.of(deployment.account)
+    recall(made, search, recalled := search.indices())
     wanted = preview(job, options, app_id=deployment.account.app_id, made=made)
     if not wanted.crawlers:
         raise CrawlerFactoryError("No category is selected, so there is no crawler to build.")
     plan = deployment.plan(
-        api, made, [crawler.as_wanted() for crawler in wanted.crawlers], wanted.settings.plan
+        api, made, [crawler.as_wanted() for crawler in wanted.crawlers], wanted.settings.plan, recalled
     )
     plan.blueprint_version, plan.forecast = wanted.blueprint_version, wanted.forecast.in_words()
     plan.findings[:0] = wanted.findings

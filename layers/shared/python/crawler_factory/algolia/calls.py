@@ -45,6 +45,10 @@ def calls_ending_by(deadline: Deadline) -> Iterator[None]:
         _deadline.reset(token)
 
 
+def is_out_of_time() -> bool:
+    return _deadline.get().passed
+
+
 def seconds_left(most: float) -> float:
     """How long the next call or pause may take."""
     if (left := _deadline.get().at - time.time()) <= 0:

@@ -55,9 +55,16 @@ class Deployment:
     adopt: Collection[str] = ()
     """The names of crawlers that are not ours, and are to be."""
 
-    def plan(self, api: CrawlerApi, made: MadeForSite, wanted: list[Wanted], plan: str) -> BuildPlan:
-        """It writes nothing, but brings `made` up to date."""
-        survey = AccountSurvey(api, SearchApi.of(self.account), made, wanted, self.adopt)
+    def plan(
+        self,
+        api: CrawlerApi,
+        made: MadeForSite,
+        wanted: list[Wanted],
+        plan: str,
+        recalled: Collection[str] = (),
+    ) -> BuildPlan:
+        """It writes nothing, but brings `made` up to date, from the marks that are not `recalled` yet."""
+        survey = AccountSurvey(api, SearchApi.of(self.account), made, wanted, self.adopt, recalled)
         survey.check_domains(self.origins)
         survey.check_other_crawlers()
         survey.check_allowance(plan)

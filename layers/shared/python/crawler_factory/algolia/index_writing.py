@@ -51,6 +51,8 @@ class IndexWriter:
         )
 
     def key(self, label: str, acl: list[str], indices: list[str], otherwise: str) -> str | None:
+        if not indices:  # A key that names no index reaches every index.
+            return None
         try:
             return self.search.key(label, acl, indices)
         except AlgoliaError as error:

@@ -90,10 +90,13 @@ class Ledger:
 
     def save(self, made: MadeForSite) -> None:
         """Only while `locked`, which this renews."""
-        if not self._lock.renew():
-            raise CrawlerFactoryError("This took so long that another build took over. Run it again.")
+        self.renew()
         made.format = 2
         self._sites.change(fingerprint(made.site), lambda _: made, made)
+
+    def renew(self) -> None:
+        if not self._lock.renew():
+            raise CrawlerFactoryError("This took so long that another build took over. Run it again.")
 
     @contextmanager
     def locked(self) -> Iterator[None]:

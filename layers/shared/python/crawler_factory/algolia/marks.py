@@ -1,5 +1,6 @@
 """Ownership as Algolia keeps it: each index of ours says so in its `userData`, and names its crawler."""
 
+import json
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -11,11 +12,16 @@ from crawler_factory.algolia.calls import AlgoliaError, side_by_side
 from crawler_factory.algolia.edits import Written
 from crawler_factory.algolia.ledger import MadeCrawler, MadeForSite
 from crawler_factory.algolia.search_api import SearchApi
-from crawler_factory.core.errors import CrawlerFactoryError
+from crawler_factory.algolia.synonyms import UNFINISHED
+from crawler_factory.core.errors import Advice, CrawlerFactoryError
 from crawler_factory.core.model import Model
 
 Json = dict[str, Any]
 PLACE = "crawlerFactory"
+LARGEST_USER_DATA = 32_000
+"""Bytes. Algolia warns that more may break the index's search."""
+MOST_SYNONYMS = 500
+"""In a mark. With more, it calls their write unfinished, so that another machine writes them all again."""
 
 
 class Mark(Model):
@@ -34,6 +40,7 @@ class Mark(Model):
 
     @classmethod
     def of(cls, made: MadeForSite, index: str) -> "Mark":
+        synonyms = made.synonyms.get(index, [])
         return cls(
             site=made.site,
             index=index,
@@ -45,7 +52,7 @@ class Mark(Model):
                 if index in each.index_names
             },
             settings=made.indices[index],
-            synonyms=made.synonyms.get(index, []),
+            synonyms=[*synonyms[:MOST_SYNONYMS], UNFINISHED] if synonyms[MOST_SYNONYMS:] else synonyms,
             pushed=index in made.pushed,
         )
 
@@ -106,7 +113,13 @@ def marked(made: MadeForSite, index: str, live: Json) -> Json:
     made.serials[index] = max(made.serials.get(index, 0), was.serial if was else 0) + 1
     others = live.get("userData") or {}
     kept = others if isinstance(others, dict) else {"earlier": others}
-    return {"userData": kept | {PLACE: Mark.of(made, index).model_dump(mode="json")}}
+    data = kept | {PLACE: Mark.of(made, index).model_dump(mode="json")}
+    if len(json.dumps(data)) > LARGEST_USER_DATA:
+        raise CrawlerFactoryError(
+            f"The userData of {index} has no room for our mark within Algolia's 32 kB.",
+            Advice("Make it smaller at Algolia."),
+        )
+    return {"userData": data}
 
 
 def search_key_label(made: MadeForSite) -> str:

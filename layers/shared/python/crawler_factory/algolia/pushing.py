@@ -2,21 +2,21 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import chain
 from typing import Any, Literal
 
 from crawler_factory.algolia.account import Account
-from crawler_factory.algolia.calls import side_by_side
+from crawler_factory.algolia.calls import CALLS_AT_ONCE, is_out_of_time, side_by_side
 from crawler_factory.algolia.crawler_api import CrawlerApi
 from crawler_factory.algolia.edits import fingerprint
 from crawler_factory.algolia.findings import Finding, blockers_among
 from crawler_factory.algolia.index_settings import settings_with_links
 from crawler_factory.algolia.index_writing import IndexWriter
 from crawler_factory.algolia.ledger import Ledger, MadeForSite
-from crawler_factory.algolia.marks import recall
+from crawler_factory.algolia.marks import mark_in, recall
 from crawler_factory.algolia.plans import PLANS
 from crawler_factory.algolia.previewing import IndexView
 from crawler_factory.algolia.search_api import SearchApi
@@ -33,6 +33,8 @@ DIGEST = "_digest"
 """Each record carries its own, so that any machine can tell what has changed."""
 MOST_LOST = 0.3
 RECORDS_A_CALL = 500
+MOST_PENDING = 50
+"""Calls. Algolia throttles an application that has 100 waiting."""
 DRAFT, STALE_SECONDS = ".push-", 6 * 3600
 SAVED_AS = "push"
 
@@ -67,6 +69,8 @@ class Push(Model):
 class _Work:
     to_send: set[str] = field(default_factory=set)
     to_remove: set[str] = field(default_factory=set)
+    batches: set[str] = field(default_factory=set)
+    """Those of the crawl that hold the records to send."""
 
 
 class Pusher:
@@ -97,6 +101,7 @@ class Pusher:
             SearchApi.of(account),
             Ledger(job.ports, job.store.ref.tenant, account.app_id),
         )
+        self._search.while_waiting = self._ledger.renew
 
     def plan(self) -> Push:
         """It writes nothing."""
@@ -109,20 +114,21 @@ class Pusher:
                 "The site has been crawled again since this push was agreed to.", Advice("Look again.")
             )
         with self._ledger.locked():
+            # First, since a killed push's last move may be pending, and would change what is compared.
+            self._remove_stale_drafts()
             made = self._ledger.site(self._job.session.scope[0].root)
             push, work = self._survey(made)
             if push.blockers:
                 raise CrawlerFactoryError(
                     "\n".join(["Nothing was pushed:", *(f"- {each.message}" for each in push.blockers)])
                 )
-            self._remove_stale_drafts()
             writer = IndexWriter(self._search, self._ledger, made, overwrite=False)
             for name, category in self._categories.items():
                 made.pushed.add(name)
                 writer.write(name, self._settings[name], category.search.synonyms)
                 writer.mark(name)
                 if work[name].to_send or work[name].to_remove:
-                    self._replace(name, work[name], made)
+                    self._replace(name, work[name])
                     self._job.audit("built", f"Pushed crawl {crawl} to {name} in {self._account.app_id}")
             push.search_key, push.pushed_at = writer.search_key(), datetime.now(UTC)
         push.findings += writer.findings
@@ -142,7 +148,7 @@ class Pusher:
             for name in self._categories
         }
         work, counts = {name: _Work() for name in known}, {name: Counter[str]() for name in known}
-        for name, record in self._records():
+        for batch, name, record in self._records(self._listing.batches):
             if size_of(record) > MAX_RECORD_BYTES and PLANS[self._plan].blocks:
                 message = f"A record of {record.get('url')} is over {MAX_RECORD_BYTES:,} bytes."
                 findings = [
@@ -153,6 +159,7 @@ class Pusher:
             counts[name]["unchanged" if was == record[DIGEST] else "added" if was == "" else "changed"] += 1
             if was != record[DIGEST]:
                 work[name].to_send.add(record["objectID"])
+                work[name].batches.add(batch)
         changes = []
         for name, category in self._categories.items():
             work[name].to_remove = set(known[name])
@@ -218,46 +225,62 @@ class Pusher:
             )
             yield Finding(level="blocker", kind="plan", message=message)
 
-    def _records(self) -> Iterator[tuple[str, Record]]:
-        """Each with the name of its index."""
-        names, store = {category.name: name for name, category in self._categories.items()}, self._job.store
-        for batch in self._listing.batches:
-            pages = good_pages_in(store, batch)
-            for entry in (each for each in self._listing.entries_of(store, batch) if each.records):
-                if entry.url not in pages:
-                    raise ConflictError(
-                        "A later crawl has replaced this one meanwhile.", Advice("Push again.")
-                    )
-                if name := names.get(pages[entry.url].category or ""):
-                    yield from (
-                        (name, each | {DIGEST: fingerprint(each)})
-                        for each in entry.with_links(pages[entry.url].records)
-                    )
+    def _records(self, batches: Iterable[str]) -> Iterator[tuple[str, str, Record]]:
+        """Each with its batch and the name of its index. S3 is too slow to be read a batch at a time."""
+        for some in batched(batches, CALLS_AT_ONCE):
+            if is_out_of_time():
+                raise CrawlerFactoryError("The crawl is too large to be read in the time that Lambda allows.")
+            for batch, records in zip(some, side_by_side(self._records_in, some), strict=True):
+                yield from ((batch, name, record) for name, record in records)
 
-    def _replace(self, name: str, work: _Work, made: MadeForSite) -> None:
+    def _records_in(self, batch: str) -> list[tuple[str, Record]]:
+        names, store = {category.name: name for name, category in self._categories.items()}, self._job.store
+        pages, found = good_pages_in(store, batch), []
+        for entry in (each for each in self._listing.entries_of(store, batch) if each.records):
+            if entry.url not in pages:
+                raise ConflictError("A later crawl has replaced this one meanwhile.", Advice("Push again."))
+            if name := names.get(pages[entry.url].category or ""):
+                records = entry.with_links(pages[entry.url].records)
+                found += [(name, each | {DIGEST: fingerprint(each)}) for each in records]
+        return found
+
+    def _replace(self, name: str, work: _Work) -> None:
         """The changes go into a copy, which then takes the index's place at one moment."""
         draft = f"{name}{DRAFT}{self._ledger.id}"
         self._search.copy(name, draft)
         sent = (
             {"action": "updateObject", "body": record}
-            for index, record in self._records()
+            for _, index, record in self._records(sorted(work.batches))
             if index == name and record["objectID"] in work.to_send
         )
         removed = ({"action": "deleteObject", "body": {"objectID": id}} for id in work.to_remove)
-        task = {}
-        for requests in batched(chain(sent, removed), RECORDS_A_CALL):
+        task: dict[str, Any] = {}
+        for calls, requests in enumerate(batched(chain(sent, removed), RECORDS_A_CALL)):
+            if calls and calls % MOST_PENDING == 0:
+                self._search.wait(draft, task)
             task = self._search.change(draft, requests)
-            self._ledger.save(made)  # Renews the lock.
+            self._ledger.renew()
         self._search.wait(draft, task)
+        # Had the copy been deleted meanwhile, the changes would have made a new index of only themselves.
+        if not mark_in(self._search.settings(draft), name):
+            raise CrawlerFactoryError(
+                f"The temporary copy of {name} was deleted at Algolia, so {name} is as it was.",
+                Advice("Push again."),
+            )
         self._search.move(draft, name)
 
     def _remove_stale_drafts(self) -> None:
         """Those of a push that was killed. Another machine's may still be at work."""
         for name, index in self._search.listed().items():
             original, _, maker = name.rpartition(DRAFT)
-            age = time.time() - datetime.fromisoformat(index["updatedAt"]).timestamp() if original else 0
-            if original in self._categories and (maker == self._ledger.id or age > STALE_SECONDS):
+            if original in self._categories and (maker == self._ledger.id or _age(index) > STALE_SECONDS):
                 self._search.delete_index(name)
+
+
+def _age(index: dict[str, Any]) -> float:
+    """In seconds. Algolia may list an index that has no records with empty dates."""
+    updated = index.get("updatedAt")
+    return time.time() - datetime.fromisoformat(updated).timestamp() if updated else 0
 
 
 def last_push(job: Job) -> Push | None:

@@ -3,7 +3,7 @@
 import json
 import random
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -36,6 +36,8 @@ class SearchApi:
     def __init__(self, app_id: str, key: SecretStr, stand_in_url: str | None) -> None:
         self._app_id, self._key, self._is_stand_in = app_id, key, bool(stand_in_url)
         self._hosts = deque([stand_in_url] if stand_in_url else hosts_of(app_id))
+        self.while_waiting: Callable[[], None] = lambda: None
+        """Called after each look at a task, which may outlast the lease of a lock."""
 
     @classmethod
     def of(cls, account: Account) -> "SearchApi":
@@ -82,7 +84,8 @@ class SearchApi:
                 raise
 
     def delete_index(self, index: str) -> None:
-        self._call("delete_index", index)
+        """Waits, or the deletion could overtake a later copy to that name."""
+        self.wait(index, self._call("delete_index", index))
 
     def save(self, index: str, records: list[Json]) -> None:
         """Returns once Algolia has accepted them, which is a little before they can be found."""
@@ -101,7 +104,7 @@ class SearchApi:
             params = {"cursor": reply["cursor"]} if reply.get("cursor") else {}
 
     def copy(self, index: str, to: str) -> None:
-        """With its records, settings, synonyms and rules."""
+        """With its records, synonyms, rules and settings, except `mode`, `enableReRanking` and `replicas`."""
         self.wait(index, self._call("operation_index", index, {"operation": "copy", "destination": to}))
 
     def move(self, index: str, to: str) -> None:
@@ -149,7 +152,12 @@ class SearchApi:
         return str(key["value"])
 
     def wait(self, index: str, task: Json) -> None:
-        wait_until(lambda: self._is_done(index, task), f"writing to {index}", LONGEST_TASK_SECONDS)
+        def is_done() -> bool:
+            done = self._is_done(index, task)
+            self.while_waiting()
+            return done
+
+        wait_until(is_done, f"writing to {index}", LONGEST_TASK_SECONDS)
 
     def _is_published(self, index: str, task: Json) -> bool:
         return becomes_true(lambda: self._is_done(index, task), SETTINGS_SECONDS)

@@ -1,6 +1,7 @@
 """The Crawler API, with the service's known oddities. What is not known of it is read the less kind way."""
 
 import threading
+import time
 import uuid
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -220,3 +221,5 @@ class Crawlers:
                 raise Refusal(409, "Too many missing records.")
             self._indices.must_have_room(len(records[name]))
             index.replace({record["objectID"]: record for record in records[name]})
+            while not index.is_indexed():
+                time.sleep(0.05)

@@ -5,47 +5,21 @@ import secrets
 import time
 from copy import deepcopy
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from fnmatch import fnmatchcase
 from typing import Any
 
 from crawler_factory.algolia import PLANS
 from crawler_factory.extract import MAX_RECORD_BYTES, size_of
 from crawler_factory.testing.stand_in.contract import Refusal
-from crawler_factory.testing.stand_in.queries import Searcher
+from crawler_factory.testing.stand_in.index import Index
 
 Json = dict[str, Any]
 FREE = PLANS["free"]
 RECORDS_A_SECOND = 100
 """How fast an index takes new settings, so that a large one takes minutes."""
 LARGEST_USER_DATA = 32_000
-
-
-@dataclass
-class Index:
-    settings: Json = field(default_factory=dict)
-    records: dict[str, Json] = field(default_factory=dict)
-    synonyms: dict[str, Json] = field(default_factory=dict)
-    pending: list[tuple[float, Json]] = field(default_factory=list)
-    """Settings that are not published yet, each with its time."""
-    updated_at: datetime = field(default_factory=lambda: datetime.now(UTC))
-    searcher: Searcher | None = None
-
-    def replace(self, records: dict[str, Json]) -> None:
-        self.records, self.updated_at, self.searcher = records, datetime.now(UTC), None
-
-    def publish(self) -> None:
-        while self.pending and self.pending[0][0] <= time.time():
-            merged = self.settings | self.pending.pop(0)[1]
-            self.settings, self.searcher = (
-                {key: value for key, value in merged.items() if value is not None},
-                None,
-            )
-
-    def search(self, name: str, params: Json) -> Json:
-        synonyms = [each["synonyms"] for each in self.synonyms.values()]
-        self.searcher = self.searcher or Searcher(self.settings, synonyms, self.records.values())
-        return self.searcher.answer(params) | {"index": name}
+MOST_SYNONYMS = 1000
+NEVER_COPIED = ("enableReRanking", "mode", "replicas")
 
 
 @dataclass
@@ -60,8 +34,11 @@ class Indices:
     keys: dict[str, Json] = field(default_factory=dict)
     _tasks: dict[int, float] = field(default_factory=dict)
     """Each is pending when it is first asked about, and until its time."""
+    _deleting: set[str] = field(default_factory=set)
+    """Each goes when a task of its own is asked about or written, so after any copy to its name."""
 
     def open(self, name: str) -> Index:
+        self._finish_deleting(name)
         if name not in self.by_name:
             self.must_have_room(0)
         return self.by_name.setdefault(name, Index())
@@ -96,7 +73,11 @@ class Indices:
                     (name, self.by_name[name]) for name in names[int(query.get("page", 0)) * size :][:size]
                 ]
                 items = [
-                    {"name": name, "entries": len(each.records), "updatedAt": each.updated_at.isoformat()}
+                    {
+                        "name": name,
+                        "entries": len(each.records),
+                        "updatedAt": each.updated_at.isoformat() if each.records else "",
+                    }
                     for name, each in shown
                 ]
                 return {"items": items, "nbPages": -(-len(names) // size)}
@@ -113,10 +94,12 @@ class Indices:
                 return self._existing(name).search(name, body)
             case "POST", ["indexes", name, "browse"]:
                 return self._browse(self._existing(name), body)
-            case "GET", ["indexes", _, "task", task]:
+            case "GET", ["indexes", name, "task", task]:
+                self._finish_deleting(name)
                 at = self._tasks.get(int(task), 0)
                 self._tasks[int(task)] = at if at > time.time() else 0
-                return {"status": "notPublished" if at else "published"}
+                is_indexed = name not in self.by_name or self.by_name[name].is_indexed()
+                return {"status": "published" if is_indexed and not at else "notPublished"}
             case "GET", ["keys"]:
                 return {"keys": list(self.keys.values())}
             case "POST" | "PUT", ["keys", *given]:
@@ -143,34 +126,44 @@ class Indices:
                 index.publish()
                 return at
             case "DELETE", ["indexes", name]:
-                self.by_name.pop(name, None)
+                self._deleting.add(name)
             case "POST", ["indexes", name, "batch"]:
                 self._change(name, body["requests"])
             case "POST", ["indexes", name, "operation"]:
-                source = self._existing(name)
-                if body["operation"] == "copy":
-                    self.by_name.pop(body["destination"], None)
-                    self.must_have_room(len(source.records))
-                    source = Index(*deepcopy((source.settings, source.records, source.synonyms)))
-                else:
-                    del self.by_name[name]
-                self.by_name[body["destination"]] = source
-                # An index does its tasks in order, so what was pending is in the copy.
-                for at, settings in self.by_name.get(name, Index()).pending:
-                    source.pending.append((at, settings))
+                operation = self._copy if body["operation"] == "copy" else self._move
+                operation(name, body["destination"])
             case "POST", ["indexes", name, "synonyms", "batch"]:
                 index = self.open(name)
-                index.synonyms, index.searcher = (
-                    index.synonyms | {each["objectID"]: each for each in body},
-                    None,
-                )
+                synonyms = index.synonyms | {each["objectID"]: each for each in body}
+                if len(synonyms) > MOST_SYNONYMS:
+                    raise Refusal(400, "Too many synonyms.")
+                index.set_synonyms(synonyms)
             case "DELETE", ["indexes", name, "synonyms", id]:
                 index = self._existing(name)
-                index.synonyms.pop(id, None)
-                index.searcher = None
+                index.set_synonyms({key: each for key, each in index.synonyms.items() if key != id})
             case _:
                 raise Refusal(404, "Path not supported.")
         return None
+
+    def _copy(self, name: str, to: str) -> None:
+        """An index that is not there gives an empty copy. What was pending is in the copy, being earlier."""
+        source = self.by_name.get(name, Index())
+        self.by_name.pop(to, None)
+        self.must_have_room(len(source.records))
+        settings = {key: value for key, value in source.settings.items() if key not in NEVER_COPIED}
+        for _, pending in source.pending:
+            settings = {key: value for key, value in (settings | pending).items() if value is not None}
+        self.by_name[to] = Index(*deepcopy((settings, source.records, source.synonyms)))
+
+    def _move(self, name: str, to: str) -> None:
+        """That of an index that is not there is ignored, with no error."""
+        if name in self.by_name:
+            self.by_name[to] = self.by_name.pop(name)
+
+    def _finish_deleting(self, name: str) -> None:
+        if name in self._deleting:
+            self._deleting.remove(name)
+            self.by_name.pop(name, None)
 
     def _change(self, name: str, requests: list[Json]) -> None:
         if any(size_of(request["body"]) > MAX_RECORD_BYTES for request in requests):
