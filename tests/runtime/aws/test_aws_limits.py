@@ -14,10 +14,12 @@ import pytest
 from crawler_factory.algolia import mirror
 from crawler_factory.core.session import Options
 from crawler_factory.core.shard import digest
+from crawler_factory.crawl.saved import Run, crawl_state, update_state
 from crawler_factory.job.job import Job
 from crawler_factory.runtime.aws import schedule, trail
 from crawler_factory.runtime.aws.launcher import ExecutionLauncher
 from crawler_factory.runtime.aws.ports import aws_ports
+from crawler_factory.runtime.aws.shard_queue import ShardQueue
 from crawler_factory.storage.audit import Trail
 from crawler_factory.storage.dynamodb import DynamoTable
 from crawler_factory.storage.secrets import MIRROR_KEY, MODEL_KEY
@@ -112,3 +114,23 @@ def test_the_mirrors_key_is_read_from_secrets_manager(ports):
         assert "no key" in mirror.sync(ports, "acme").problem
         ports.secrets.put(MIRROR_KEY, algolia.account.revealed_keys()[0])
         assert mirror.sync(ports, "acme") == mirror.Synced(records=1)
+
+
+def test_a_crawl_queues_only_the_shards_that_its_rate_can_use(ports, monkeypatch):
+    monkeypatch.setattr(ShardQueue, "_send", lambda *_: None)
+    job, shards = Job.start(ports, "acme", "example.com", Options(rate=8)), [f"crawl-{n}" for n in range(9)]
+
+    def queue_after(**fields):
+        update_state(job.store, crawl_state(job.store), **fields)
+        return ShardQueue(job, "crawl")
+
+    queue = queue_after(number=1)
+    queue.send(shards)
+    queue.forget(shards[:1])
+    assert queue.send_backlog() and list(queue.awaited()) == shards[1:3]
+    queue.forget(shards)
+    assert not queue_after(number=2).send_backlog()
+
+    assert ShardQueue(job).most == ShardQueue(job, "crawl", in_browser=True).most == 400
+    assert queue_after(from_saved=True, base=1, earlier=[Run(number=1, limit=100)]).most == 2
+    assert queue_after(earlier=[Run(number=1)]).most == 400

@@ -4,6 +4,7 @@ import io
 import zipfile
 
 from crawler_factory.crawl import begin_crawl, crawl_state, latest_listing
+from crawler_factory.runtime.aws.shard_queue import ShardQueue
 from crawler_factory.services import export_part
 from tests.runtime.aws.cloud import Killed
 from tests.shop import shop
@@ -11,12 +12,14 @@ from tests.shop import shop
 
 def test_time_outs_doubled_messages_and_a_dead_letter_lose_and_double_nothing(cloud, serve, monkeypatch):
     monkeypatch.setattr("crawler_factory.crawl.planning.PAGES_A_BATCH", 10)
+    monkeypatch.setattr("crawler_factory.runtime.aws.shard_queue.RATE_A_PAIR", 1000)
     site = serve(shop())
     job = cloud.session_for(site)
     cloud.run(job)
-    timed_out = set()
+    timed_out, queued = set(), []
 
     def trouble(call):
+        queued.append(len(ShardQueue(job, "crawl").awaited()))
         if call.shard == "crawl-0000001" and "DeadLetters" not in call.event["Records"][0]["eventSourceARN"]:
             raise Killed
         if call.shard and call.shard not in timed_out:
@@ -30,6 +33,7 @@ def test_time_outs_doubled_messages_and_a_dead_letter_lose_and_double_nothing(cl
     begin_crawl(job)
     assert cloud.run(job, track="crawl") == "SUCCEEDED"
     assert (crawl_state(job.store).changes.lost, len(pages())) == (10, 13)
+    assert max(queued) == 2
 
     cloud.before, site.requests = lambda call: None, []
     assert cloud.run(job, track="crawl", replay="all") == "SUCCEEDED"

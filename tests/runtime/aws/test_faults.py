@@ -175,8 +175,7 @@ def test_exhausted_retries_fail_the_session(cloud, job):
 
 
 def test_more_shards_than_may_be_queued_are_sent_in_waves_and_each_once(cloud, job, monkeypatch):
-    for module in ("shard_queue", "execution"):
-        monkeypatch.setattr(f"crawler_factory.runtime.aws.{module}.MOST_QUEUED", 2)
+    monkeypatch.setattr("crawler_factory.runtime.aws.shard_queue.MOST_QUEUED", 2)
     queued = []
     cloud.before = lambda call: call.shard and queued.append(len(ShardQueue(job).awaited()))
     assert (cloud.run(job), found(job)) == ("SUCCEEDED", PATHS)

@@ -9,7 +9,7 @@ from crawler_factory.pipeline import TRACKS, Batch, Function, Queue, Single, Sta
 from crawler_factory.runtime.aws.handover import is_handed_over, until_a_browser_is_needed
 from crawler_factory.runtime.aws.invocation import Payload, Stopped, deadline_of, job_of
 from crawler_factory.runtime.aws.payloads import ExecutionState, Task
-from crawler_factory.runtime.aws.shard_queue import MOST_QUEUED, ShardQueue
+from crawler_factory.runtime.aws.shard_queue import ShardQueue
 
 EVENTS_AN_EXECUTION = 10_000
 """Of the 25,000 that a history may hold. The rest is for retries, which are not counted."""
@@ -96,8 +96,8 @@ def _hand_out_tasks(job: Job, steps: Batch, state: ExecutionState) -> ExecutionS
 
 def _queue_shards(job: Job, steps: Queue, state: ExecutionState) -> ExecutionState | None:
     """None once no shard is due."""
-    queue = ShardQueue(job, state.track)
-    if len(queue.awaited()) > MOST_QUEUED // 2:  # Enough to do.
+    queue = ShardQueue(job, state.track, in_browser=state.browser)
+    if len(queue.awaited()) > queue.most // 2:  # Enough to do.
         return state.wait()
     # The plan reads every shard's row, so it is not made again until all that it named have been sent.
     if queue.send_backlog():
