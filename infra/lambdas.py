@@ -15,6 +15,8 @@ from infra.storage import ALGOLIA_KEYS, CREDENTIALS, WEBHOOKS, Storage
 
 LOG_RETENTION = logs.RetentionDays.THREE_MONTHS
 ONE_CPU = 1769  # Lambda gives CPU in proportion to megabytes.
+SEARCH_CACHE = Size.gibibytes(10)
+"""/tmp keeps the search index of each session that was searched or checked. By default it has 512 MB."""
 
 
 class Lambdas(Construct):
@@ -29,10 +31,10 @@ class Lambdas(Construct):
         # One response may take 300 seconds, and an index's rows are written in one go.
         self.walker = self._zipped("walker", megabytes=ONE_CPU, seconds=900)
         self.classify = self._zipped("classify", megabytes=3008, seconds=900)
-        self.build = self._zipped("build", megabytes=ONE_CPU, seconds=900)
+        self.build = self._zipped("build", megabytes=ONE_CPU, seconds=900, disk=SEARCH_CACHE)
         self.schedule = self._zipped("schedule", megabytes=1024, seconds=900)
         # API Gateway gives up after 30 seconds.
-        self.api = self._zipped("api", megabytes=ONE_CPU, seconds=29)
+        self.api = self._zipped("api", megabytes=ONE_CPU, seconds=29, disk=SEARCH_CACHE)
         self.browser = lambda_.DockerImageFunction(
             self,
             "Browser",
@@ -60,7 +62,9 @@ class Lambdas(Construct):
         for function in (self.schedule, self.api):
             storage.grant_forgetting_credentials(function)
 
-    def _zipped(self, name: str, *, megabytes: int, seconds: int) -> lambda_.Function:
+    def _zipped(
+        self, name: str, *, megabytes: int, seconds: int, disk: Size | None = None
+    ) -> lambda_.Function:
         return lambda_.Function(
             self,
             name.title(),
@@ -68,6 +72,7 @@ class Lambdas(Construct):
             code=self._handlers,
             handler=f"functions.{name}.handler.handler",
             layers=[self._layers[layer] for layer in LAYERS_OF[name]],
+            ephemeral_storage_size=disk,
             **self._common(name, megabytes=megabytes, seconds=seconds),
         )
 

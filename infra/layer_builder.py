@@ -1,7 +1,6 @@
 """Builds the Lambda layers from wheels, without Docker, at the versions in requirements.txt."""
 
 import re
-import shutil
 import subprocess
 import tempfile
 import tomllib
@@ -9,6 +8,8 @@ from enum import StrEnum
 from pathlib import Path
 
 from uv import find_uv_bin
+
+from infra.layer_trimming import trim
 
 ROOT = Path(__file__).parent.parent
 LAMBDA_PYTHON = "3.12"
@@ -45,8 +46,6 @@ EXTRACTION_LIBRARIES = {
     "tomlkit",
 }
 COMMAND_LINE_LIBRARIES = {"rich", "typer", "uvicorn"}
-AWS_SERVICES = {"bedrock-runtime", "dynamodb", "s3", "secretsmanager", "sqs", "stepfunctions", "sts", "xray"}
-"""botocore describes some 400. The others would take a tenth of what Lambda allows."""
 
 
 def build_layer(layer: Layer, into: Path, python: str = LAMBDA_PYTHON) -> None:
@@ -72,9 +71,7 @@ def build_layer(layer: Layer, into: Path, python: str = LAMBDA_PYTHON) -> None:
             origin.with_name("uv_cache.json").unlink(missing_ok=True)
     else:
         _uv(*install, *sorted(_pins_of(layer, python)))
-    for service in target.glob("botocore/data/*/"):
-        if service.name not in AWS_SERVICES:
-            shutil.rmtree(service)
+    trim(target)
     _compile_bytecode(target, python)
 
 

@@ -37,7 +37,7 @@ class CrawlerFactoryStack(Stack):
         lambdas.api.add_environment("CRAWLER_FACTORY_TENANT_CLAIM", options.tenant_claim)
         for function in (lambdas.classify, lambdas.browser):
             connect_language_model(function, self.storage, options)
-        for function in (lambdas.classify, lambdas.browser, lambdas.api):
+        for function in (lambdas.classify, lambdas.browser, lambdas.build, lambdas.api):
             connect_mirror(function, self.storage, options)
         self.door = door = FrontDoor(self, "FrontDoor", handler=lambdas.api, options=options)
         Monitoring(

@@ -129,6 +129,10 @@ def test_each_function_can_do_what_the_stores_do_and_no_more(template: Template)
     assert not any("ManagedPolicyArns" in role["Properties"] for role in template.all("IAM::Role"))
 
 
+def test_the_functions_that_search_have_room_for_the_indices(template: Template) -> None:
+    assert [template.functions[name]["EphemeralStorage"]["Size"] for name in ("api", "build")] == [10240] * 2
+
+
 def test_only_the_files_of_sessions_can_be_deleted(template: Template) -> None:
     assert holders(template, "s3:DeleteObject") == FUNCTIONS
     for name in FUNCTIONS:
@@ -158,7 +162,7 @@ def test_each_kind_of_secret_is_read_only_where_it_is_used(configured: Template,
     assert may(configured, "GetSecretValue", credentials) == FUNCTIONS - {"schedule"}
     assert may(configured, "GetSecretValue", webhook) == FUNCTIONS - {"probe", "walker"}
     assert may(configured, "GetSecretValue", MODEL_KEY) == {"classify", "browser"}
-    assert may(configured, "GetSecretValue", MIRROR_KEY) == {"classify", "browser", "api"}
+    assert may(configured, "GetSecretValue", MIRROR_KEY) == {"classify", "browser", "build", "api"}
     for action in ("CreateSecret", "PutSecretValue"):
         writers = [may(configured, action, each) for each in (keys, credentials, webhook, MODEL_KEY)]
         assert writers == [{"api"}, {"api"}, {"api"}, set()]
