@@ -10,7 +10,6 @@ from crawler_factory.check.pages import Examined
 from crawler_factory.check.queries import read_queries
 from crawler_factory.content import Page
 from crawler_factory.core.errors import UsageError
-from tests.extract.sample_pages import prose
 from tests.shop import shop
 from tests.sites import page, urlset, words_for
 
@@ -80,28 +79,6 @@ def test_a_sound_site_passes_and_a_floor_on_ones_own_queries_fails(cli, serve):
     assert "do not have these words" in report["search"]["misses"][-1]["cause"]
     assert "checked" not in cli("build", session, "--dry-run").stderr
     assert cli.json("report", session)["check"]["crawl"] == 1
-
-
-def test_a_redesign_that_renames_the_texts_box_is_noticed_and_mended(cli, serve):
-    def posts(box):
-        menu = "".join(
-            f'<div><a href="/">{name}</a></div>' for name in ("Home", "About us", "Shop", "Contact")
-        )
-        menu += "<div>Copyright 2026 The Workshop. All rights reserved.</div>"
-        return {
-            f"/blog/all-about-{topic}": f"<!doctype html><title>About {topic}</title>"
-            f'<body>{menu}<div id="{box}">'
-            f"<h1>About {topic}</h1><p>{'</p><p>'.join(prose(topic))}</p></div>{menu}</body>"
-            for topic in ("kettles", "saddles", "lamps", "chairs", "clocks", "radios")
-        }
-
-    files = posts("content") | {"/sitemap.xml": urlset(*posts(""))}
-    session = cli.discover(serve(files))["session"]
-    files |= posts("piece")
-    [change] = cli.json("rediscover", session)["changes"]
-    assert "the element that held the text is gone" in change["message"]
-    cli("rediscover", session, "--approve")
-    assert "\n".join(prose("lamps")) in [record["content"] for record in cli.lines("crawl", session)]
 
 
 def test_fix_mends_what_the_samples_did_not_show_and_can_be_undone(cli, serve):

@@ -22,7 +22,7 @@ def file(body, **headers):
 def library():
     links = {
         "/f/a.pdf": "Download",
-        "/f/b.pdf": "Harbour dues for 2025 (PDF, 2 MB)",
+        "/f/b.pdf": "Download Harbour dues for 2025 (PDF, 2 MB)",
         "/f/c.PDF?v=2": "Download",
         "/f/d.docx": "here",
         "/f/scan.pdf": "A scan",

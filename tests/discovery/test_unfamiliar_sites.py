@@ -2,11 +2,13 @@
 
 import json
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
 from crawler_factory.classify.lexicon import lexicon
 from crawler_factory.content import Page, has_an_empty_frame
+from crawler_factory.discovery.grouping.manuals import favour_the_manual
 from crawler_factory.discovery.walk import budget
 from crawler_factory.runtime.local.runner import Unattended, run
 from crawler_factory.services.summary import latest_summary
@@ -234,3 +236,25 @@ def test_a_list_of_a_few_pages_speaks_for_their_whole_section(cli, serve):
     site = serve(site_of(talks | {"/wydarzenia": framed("Wydarzenia", links(list(talks)[:3]))}))
     types = types_of(cli, site, cli.discover(site)["session"])
     assert {types[path] for path in talks} == {"event"}
+
+
+def test_dead_links_make_no_category_and_no_doubt(cli, serve):
+    live = {
+        f"/{name}": framed(name, f"<p>{words_for(name, 60)}</p>") for name in ("about", "contact", "services")
+    }
+    dead = [f"/{folder}/{name}" for folder in ("demos", "faq") for name in NAMES]
+    files = site_of(live) | {"/sitemap.xml": urlset("/", *live, *dead)}
+    [category] = cli.discover(serve(files))["categories"]
+    assert (category["content_type"], category["lacks"]) == ("marketing", [])
+
+
+def test_a_manuals_pages_without_code_stay_in_the_manual():
+    def sample(section, docs, template="manual"):
+        in_site = SimpleNamespace(section=section)
+        return SimpleNamespace(
+            in_site=in_site, template=frozenset([template]), scores={"docs": docs, "marketing": 1 - docs}
+        )
+
+    others = [sample("guide", 0.3), sample("company", 0.3), sample("guide", 0.3, "landing")]
+    favour_the_manual([*(sample("guide", 0.9) for _ in range(8)), *others])
+    assert [each.scores["docs"] > 0.5 for each in others] == [True, False, False]

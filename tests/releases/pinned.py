@@ -12,7 +12,7 @@ from pathlib import Path
 
 from crawler_factory.algolia.account import VARIABLES, Account
 from crawler_factory.testing.stand_in.crawlers import Crawler
-from crawler_factory.testing.stand_in.indices import Index
+from crawler_factory.testing.stand_in.index import Index
 from crawler_factory.testing.stand_in.server import APP_ID, StandIn
 
 # The origin is stored in the home. The port is below those that the system hands out by itself.

@@ -15,7 +15,6 @@ from crawler_factory.extract import (
     COMPARED_CHARACTERS,
     TEXT_PLAN,
     Extractor,
-    has_only_its_body,
     learn_extractor,
     preview_of,
     try_extractor,
@@ -40,13 +39,7 @@ class _Verdict:
         lost = other.filled - self.filled
         keeps_fields = max(lost.values(), default=0) <= TOLERANCE * len(self.pages)
         keeps_text = self.own_text >= other.own_text - TOLERANCE
-        # With no root but the body, what it sheds while keeping the page's own text is chrome.
-        sheds_chrome = bool(other.faults["root"]) and self.faults <= other.faults and self.size < other.size
-        return (self.faults < other.faults or sheds_chrome) and keeps_fields and keeps_text
-
-    @property
-    def size(self) -> int:
-        return sum(len(page.text) for page in self.pages)
+        return self.faults < other.faults and keeps_fields and keeps_text
 
 
 def mend_extractors(job: Job, blueprint: Blueprint, examined: Examination) -> list[Mend]:
@@ -145,7 +138,6 @@ class Mender:
         found, faults = examine(pages, self._known), Counter[str]()
         for finding in found.findings:
             faults[finding.kind] += finding.count
-        faults["root"] = sum(has_only_its_body(page, extractor.plan.all_roots) for page in self._pages)
         shares = [1 - each.missing_share for each in found.sample if each.own] or [1]
         filled = Counter(name for page in pages for name in page.first if name in learnt.plan.fields)
         return _Verdict(pages, faults, sum(shares) / len(shares), filled)

@@ -16,6 +16,7 @@ from crawler_factory.crawl.ranks import save_ranks
 from crawler_factory.crawl.saved import Changes, CrawlState, Run, batch_names, crawl_state, update_state
 from crawler_factory.crawl.shard_rows import shards_begun
 from crawler_factory.crawl.shards import save_as_lost
+from crawler_factory.crawl.skips import SkipTally
 from crawler_factory.crawl.starting import site_as_of
 from crawler_factory.discovery import FOUND, Inventory
 from crawler_factory.job import Job
@@ -46,7 +47,7 @@ def finish_crawl(job: Job, _deadline: Deadline) -> bool:
         listing = Listing(**dict(state.runs[-1]), fetched_at=fetched_at, site_as_of=site_as_of(job))
         listing.save(store, survey.by_batch())
         if not state.limit:
-            save_ranks(store, survey.levels_by_group())
+            save_ranks(store, survey.levels_by_group(), survey.skipped.skips())
     for batch in set(batch_names(store, state)) - (set() if is_void else set(batches)):
         delete_batch(store, batch)
     # If another crawl has begun since, this one stands behind it, and that one tidies up.
@@ -62,6 +63,7 @@ class _Survey:
         graph, copies, texts = LinkGraph(), NearCopies(), LinkTexts()
         self.entries: list[Entry] = []
         self.lost: set[str] = set()
+        self.skipped = SkipTally()
         self._groups: list[str | None] = []
         self._sizes: dict[str, int] = {}
         for batch in batches:
@@ -70,6 +72,7 @@ class _Survey:
             for note in notes:
                 graph.add(note.page_url or note.url, note.links, note.menu)
                 texts.add(note.links)
+                self.skipped.add(note)
                 entry = Entry.of(note)
                 self.entries.append(entry._replace(copy_of=copies.original_of(entry.page_url, note.sketch)))
                 self._groups.append(note.group and intern(note.group))

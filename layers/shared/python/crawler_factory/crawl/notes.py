@@ -44,6 +44,12 @@ class Note(Model):
     """Those in its text, each with what it says."""
     menu: list[str] = []
     sketch: list[int] = []
+    title: str = ""
+    """A hash."""
+    language: str = ""
+    """As it declares it, if it gave records or is an untranslated copy."""
+    notice: tuple[str, str] | None = None
+    """Its title and first words, if it says "not found" with status 200."""
     place: tuple[int, int] = (0, 0)
     """The bytes of its response, in its batch's blob."""
 

@@ -3,8 +3,9 @@
 from statistics import median_low
 
 from crawler_factory.blueprint import Group
+from crawler_factory.content import DOCUMENT
 from crawler_factory.core.model import Model
-from crawler_factory.extract import Extractor, LinkRanks
+from crawler_factory.extract import Extractor, LinkRanks, Skips
 from crawler_factory.storage import SessionStore
 from crawler_factory.urls import origin_of
 
@@ -15,6 +16,7 @@ _NAME = "crawl-ranks"
 
 class Ranks(Model):
     by_group: dict[str, LinkRanks] = {}
+    skips: Skips | None = None
 
     @classmethod
     def of(cls, store: SessionStore) -> "Ranks":
@@ -28,14 +30,15 @@ class Ranks(Model):
         if not self.by_group or group.extractor.is_edited:
             return group.extractor
         ranks = self.by_group.get(group.id) or self.by_group.get(group.id.partition(".")[0]) or LinkRanks()
+        skips = None if group.extractor.content_type == DOCUMENT else self.skips
         return group.extractor.model_copy(
-            update={"plan": group.extractor.plan.model_copy(update={"link_ranks": ranks})}
+            update={"plan": group.extractor.plan.model_copy(update={"link_ranks": ranks, "skips": skips})}
         )
 
 
-def save_ranks(store: SessionStore, levels: dict[str, dict[str, int]]) -> None:
+def save_ranks(store: SessionStore, levels: dict[str, dict[str, int]], skips: Skips | None) -> None:
     """`levels` are by group, and then by URL. Only pages above their group's usual are named."""
-    ranks = Ranks()
+    ranks = Ranks(skips=skips)
     for group, by_url in levels.items():
         usual = median_low(by_url.values())
         best = sorted((url for url, level in by_url.items() if level > usual), key=lambda url: -by_url[url])

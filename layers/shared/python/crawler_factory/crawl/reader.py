@@ -16,6 +16,7 @@ from crawler_factory.crawl.page_links import LinkReader
 from crawler_factory.crawl.runaways import Runaways
 from crawler_factory.crawl.saved import Crawled, CrawlState, Record, with_object_ids
 from crawler_factory.crawl.selection import Selection
+from crawler_factory.crawl.skips import note_what_tells
 from crawler_factory.discovery import TWINS, Inventory
 from crawler_factory.extract import problem_with
 from crawler_factory.fetching import Document, Failure, Html, Visit, WebPage, conditions_for, visit
@@ -91,7 +92,7 @@ class PageReader:
         if not (seen := seen or (unpacked(note, response) if response else None)):
             assert earlier and earlier.crawled, "it has no response, as it was missing then"
             return Outcome(earlier.crawled, note)
-        note.made_by, note.group = "", None
+        note.made_by, note.group, note.language, note.notice = "", None, "", None
         crawled = self._extract(url, seen, note, earlier if not fetched.seen else None, is_contested)
         if (
             (gap := crawled.gap)
@@ -156,6 +157,7 @@ class PageReader:
             is_lost = isinstance(error, RunawayError)
             gap = Gap(kind="extractor", case="error", detail=str(error), url=url, incomplete=is_lost)
             return Crawled(url=url, gap=gap, lost=is_lost)
+        note_what_tells(note, records, why)
         if why:
             return Crawled(url=url, gap=why)
         note.made_by, note.group = self._recipes[group.id], group.id

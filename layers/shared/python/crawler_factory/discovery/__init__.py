@@ -7,7 +7,7 @@ from crawler_factory.core.exports import lazy_exports
 if TYPE_CHECKING:
     from .grouping.assembling import assemble
     from .grouping.drafting import Drafts, classify_site
-    from .grouping.learning import learn_and_try, learn_group, plan_learning
+    from .grouping.learning import learn_and_try, learn_group, plan_learning, site_chrome
     from .grouping.naming import index_name
     from .grouping.reading import plan_reading, read_samples
     from .grouping.sample_plan import plan_samples
@@ -87,6 +87,7 @@ __all__ = [
     "record_outages",
     "save_seeds",
     "scope_asked_for",
+    "site_chrome",
     "survey_site",
     "tool_behind",
     "unescape",

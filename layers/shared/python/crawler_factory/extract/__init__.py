@@ -8,12 +8,13 @@ if TYPE_CHECKING:
     from .extractor import Extractor
     from .format_1 import was_generated
     from .index import LINK_TEXT, SearchSettings, attribute_in, index_settings, with_own_settings
+    from .known_text import NOTHING_KNOWN, KnownText, SortedLines
     from .learn import learn_extractor
     from .plain import as_plain_text
-    from .plan import TEXT_PLAN, LinkRanks, OwnText, Plan
+    from .plan import TEXT_PLAN, LinkRanks, OwnText, Plan, Skips
     from .rendering import render, render_markup
     from .repeats import COMPARED_CHARACTERS
-    from .selectors import has_only_its_body, select, selectors_for
+    from .selectors import select, selectors_for
     from .trial import (
         MAX_RECORD_BYTES,
         MAX_RECORDS_PER_PAGE,
@@ -34,19 +35,22 @@ __all__ = [
     "LINK_TEXT",
     "MAX_RECORDS_PER_PAGE",
     "MAX_RECORD_BYTES",
+    "NOTHING_KNOWN",
     "TEXT_PLAN",
     "Extractor",
     "FieldReport",
+    "KnownText",
     "LinkRanks",
     "OwnText",
     "PageTrial",
     "Plan",
     "SearchSettings",
+    "Skips",
+    "SortedLines",
     "Trial",
     "VisibleTree",
     "as_plain_text",
     "attribute_in",
-    "has_only_its_body",
     "index_settings",
     "learn_extractor",
     "preview_of",

@@ -140,6 +140,7 @@ class Finder:
             for element in visible_tree.elements
             if (element.tag in HEADINGS or element.roles & ROLES["title"])
             and visible_tree.words[element] < 45
+            and not self._runs_on_past_the_title(element)
             and visible_tree.text_of(element) not in self._shared_headings
             if (words := _words(visible_tree.text_of(element)))
         }
@@ -156,6 +157,13 @@ class Finder:
             is_logo = words == site or _LOGO.search(self._names(element, 2))
             score += _points((-3, is_logo), (-1, words in after[-1:]))
             yield score - self._elsewhere(element) - self._content_before(element), element
+
+    def _runs_on_past_the_title(self, element: Element) -> bool:
+        """Whether it is a box with the tab's title on its first line, and a date or a byline under that."""
+        runs = self.visible_tree.runs[element.first_run : element.end_run]
+        if element.tag in HEADINGS or not runs or runs[0].paragraph is runs[-1].paragraph:
+            return False
+        return self.visible_tree.tab_title.startswith(runs[0].paragraph.text)
 
     def _authors(self) -> Scored:
         portraits = {

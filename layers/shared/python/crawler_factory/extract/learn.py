@@ -13,8 +13,10 @@ from crawler_factory.content import (
     record_shape,
     users_record_table,
 )
+from crawler_factory.extract.chrome_boxes import chrome_boxes
 from crawler_factory.extract.conventions import learn_conventions
 from crawler_factory.extract.extractor import Extractor
+from crawler_factory.extract.known_text import NOTHING_KNOWN, KnownText
 from crawler_factory.extract.plan import LanguageFallback, Plan
 from crawler_factory.extract.repeats import site_names
 from crawler_factory.extract.source_choice import SourceChooser
@@ -27,10 +29,13 @@ CONTENT_LANGUAGE = 'meta[http-equiv="content-language" i]'
 DECLARED_LANGUAGE = 'html[lang]:not([lang=""]), meta[property="og:locale"]'
 
 
-def learn_plan(pages: Sequence[Page], shape: RecordShape, languages: Sequence[str] = ()) -> Plan:
+def learn_plan(pages: Sequence[Page], shape: RecordShape, languages: Sequence[str], known: KnownText) -> Plan:
     visible_trees = [VisibleTree(page) for page in pages]
     likelihoods = content_likelihoods(visible_trees, shape.text_style)
-    samples = [Sample(*pair, shape.text_style) for pair in zip(visible_trees, likelihoods, strict=True)]
+    samples = [
+        Sample(tree, known.corrected(tree, of_tree), shape.text_style)
+        for tree, of_tree in zip(visible_trees, likelihoods, strict=True)
+    ]
     text = plan_text(samples, shape.text_style)
     fallbacks = _language_fallbacks(pages)
     tags = [_language_tag(page, fallbacks) for page in pages]
@@ -44,11 +49,12 @@ def learn_plan(pages: Sequence[Page], shape: RecordShape, languages: Sequence[st
             fields[name] = RecordField(type=field.type, sources=chosen)
             if pages and not sources.fills(chosen):
                 unfilled.append(name)
+    drop = list(dict.fromkeys([*text.drop, *sources.breadcrumb_boxes()]))
     return Plan(
         layout=shape.layout,
         fields=fields,
         roots=text.roots,
-        drop=list(dict.fromkeys([*text.drop, *sources.breadcrumb_boxes()])),
+        drop=[*drop, *chrome_boxes(visible_trees, text.roots, drop, known)],
         repeated=text.repeated,
         reads_noscript=any(visible_tree.reads_noscript for visible_tree in visible_trees),
         language_fallbacks=fallbacks,
@@ -108,6 +114,7 @@ def learn_extractor(
     *,
     languages: Sequence[str] = (),
     link_texts: dict[str, str] | None = None,
+    known: KnownText = NOTHING_KNOWN,
 ) -> Extractor:
     """An extractor for pages like these, which may be of one template or of several.
 
@@ -125,5 +132,5 @@ def learn_extractor(
     if content_type == DOCUMENT:
         plan = plan_for_documents(shape, languages, link_texts or (like.plan.link_texts if like else {}))
     else:
-        plan = learn_plan(pages, shape, languages)
+        plan = learn_plan(pages, shape, languages, known)
     return Extractor(content_type=content_type, plan=plan, record_table=table)

@@ -43,6 +43,17 @@ class LinkRanks(Model):
     """By path, those that are higher."""
 
 
+class Skips(Model):
+    """The pages that add nothing, as an extractor can tell them from one page alone."""
+
+    untranslated: list[tuple[str, str]] = []
+    """A translation's folder, and the language of the originals that stand in for its missing pages."""
+    kept: list[str] = []
+    """The paths in those folders that are in that language, and yet no copies."""
+    not_found: list[tuple[str, str]] = []
+    """The title and the first words of each page that says "not found" with status 200."""
+
+
 class Plan(Model):
     layout: Literal["page", "docsearch"]
     fields: dict[FieldName, RecordField]
@@ -64,7 +75,8 @@ class Plan(Model):
     link_texts: dict[str, str] = Field(default_factory=dict)
     """For documents: by path, what the site's links call them."""
     link_ranks: LinkRanks | None = None
-    """Set only in what goes to Algolia, once a crawl has ranked the pages."""
+    skips: Skips | None = None
+    """These two are set only in what goes to Algolia, once there has been a whole crawl."""
     unfilled: list[str] = Field(default_factory=list)
     """The fields that no sample had. Other pages may."""
 

@@ -15,7 +15,7 @@ from pydantic.alias_generators import to_camel
 
 from crawler_factory.content import FieldType, RecordField, Source
 from crawler_factory.extract.labels import common_words
-from crawler_factory.extract.plan import Conventions, LinkRanks, Plan, timestamp_of
+from crawler_factory.extract.plan import Conventions, LinkRanks, Plan, Skips, timestamp_of
 
 HELPER_FILES = [
     Path(__file__).with_name("js") / f"{name}.js"
@@ -76,7 +76,7 @@ _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|(?<!\S)// .*')
 
 
 def render(plan: Plan) -> str:
-    return _render(plan, f"{RECORD_MAKERS[plan.layout]}(fields, {{}})")
+    return _render(plan, f"{RECORD_MAKERS[plan.layout]}(fields, text)")
 
 
 def render_markup(plan: Plan) -> str:
@@ -84,12 +84,12 @@ def render_markup(plan: Plan) -> str:
     fields = {name: field for name, field in plan.fields.items() if name == "title"}
     return _render(
         plan.model_copy(update={"fields": fields}),
-        "[{{ html: mainMarkup({}, roots, drop, repeated, fields.title) }}]",
+        "[{ html: mainMarkup(text, roots, drop, repeated, fields.title) }]",
     )
 
 
 def _render(plan: Plan, result: str) -> str:
-    """`result` is what the function returns, with {} for the text."""
+    """`result` is what the function returns."""
     dates = [name for name, field in plan.fields.items() if field.type == "date"]
     # A page that has no text but what was dropped gets that back, unless a person dropped it.
     last_resort = f", [{', '.join(map(_selector, plan.own_text.drop))}]" if plan.own_text.drop else ""
@@ -112,7 +112,9 @@ def _render(plan: Plan, result: str) -> str:
         _wrapped("const drop = [", [_selector(selector) for selector in plan.all_drops], "];"),
         _wrapped("const repeated = [", list(map(_string, plan.repeated)), "];"),
         "",
-        f"return {result};".format(f"mainText(roots, drop, repeated, fields{last_resort})"),
+        f"const text = mainText(roots, drop, repeated, fields{last_resort});",
+        *(_skips(plan.skips) if plan.skips else ()),
+        f"return {result};",
     ]
     helpers = _helpers_called_by("\n".join(opening + lines))
     if "languageOfText" in helpers:
@@ -154,6 +156,20 @@ def _link_ranks(ranks: LinkRanks) -> list[str]:
         _wrapped("const linkRanks = {", pages, "};"),
         f"fields.link_rank = linkRanks[url.pathname + url.search] || {ranks.usual};",
     ]
+
+
+def _skips(skips: Skips) -> Iterator[str]:
+    if skips.untranslated:
+        folders = [f"[{_string(folder)}, {_string(code)}]" for folder, code in skips.untranslated]
+        yield "// Where a translation is missing, the site shows the original, which has its own address too."
+        yield _wrapped("const standIns = [", folders, "];")
+        yield _wrapped("const noStandIns = [", list(map(_string, skips.kept)), "];")
+        yield "if (standsIn(lang, standIns) && !noStandIns.includes(url.pathname + url.search)) return [];"
+    if skips.not_found:
+        notices = [f"[{_string(title)}, {_string(opening)}]" for title, opening in skips.not_found]
+        yield "// The site answers for a missing page as if it were there, with this title and text."
+        yield _wrapped("const notFound = [", notices, "];")
+        yield "if (isOneOf(notFound, fields, text)) return [];"
 
 
 def _conventions(plan: Plan) -> dict[str, Conventions]:

@@ -1,7 +1,7 @@
 """Selectors that will still work on the template's other pages, and after the site's next build."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice, takewhile
 
@@ -177,8 +177,3 @@ def element_before(node: LexborNode) -> LexborNode | None:
     while before and not before.is_element_node:
         before = before.prev
     return before
-
-
-def has_only_its_body(page: Page, roots: Iterable[str]) -> bool:
-    """Whether no narrower root is on the page, so that its text would be taken from all of it."""
-    return not any(select(page, root) for root in roots if root != "body")

@@ -31,7 +31,8 @@ def _own(blueprint: Blueprint, group: Group, samples: list[str]) -> list[str]:
 
 
 def _learn(job: Job, samples: list[str], content_type: str, before: Group | None) -> Relearnt:
-    from crawler_factory.discovery import learn_and_try
+    from crawler_factory.discovery import learn_and_try, site_chrome
+    from crawler_factory.extract import KnownText
 
     if job.is_offline:
         advice = "Run `crawler-factory review FOLDER export FOLDER` once, which learns it and saves it there."
@@ -40,5 +41,5 @@ def _learn(job: Job, samples: list[str], content_type: str, before: Group | None
         )
     pages = [page for url in samples if (page := job.pages.visit(url).page)]
     like = before.extractor if before and before.extractor.content_type == content_type else None
-    extractor, trial, held_out = learn_and_try(pages, content_type, like)
+    extractor, trial, held_out = learn_and_try(pages, content_type, like, known=KnownText(site_chrome(job)))
     return Relearnt(extractor=extractor, samples=samples, trial=trial, held_out=held_out)

@@ -24,6 +24,13 @@ SURE = 0.99
 _FILE_NOTE = re.compile(
     r"\s*[(（\[【][^()（\[【]*(pdf|docx?|xlsx?|pptx?|\d ?[kmкм][bб])[^)）\]】]*[)）\]】]", re.I
 )
+_COMMAND = re.compile(
+    (
+        r"^(download|télécharge[rz]|descarga[r]?|scarica|baixar?|скачать|"
+        r"pobierz)( (the|our|le|la|el|il|o))?:? (?=\S)"
+    ),
+    re.I,
+)
 _SAYS_NOTHING = re.compile(
     r"(click )?here|download( \w+)?|(view |open )?(pdf|file|link)|(read )?more|https?:.*", re.I
 )
@@ -94,4 +101,4 @@ def _telling_texts(links: dict[str, str]) -> dict[str, str]:
     telling = [
         url for url, text in texts.items() if text and uses[text] == 1 and not _SAYS_NOTHING.fullmatch(text)
     ]
-    return {url.removeprefix(origin_of(url)): texts[url] for url in telling[:MOST_KEPT]}
+    return {url.removeprefix(origin_of(url)): _COMMAND.sub("", texts[url]) for url in telling[:MOST_KEPT]}

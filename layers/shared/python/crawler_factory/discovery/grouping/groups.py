@@ -89,12 +89,13 @@ def draft_group(name: str, subclusters: list[Subcluster]) -> DraftGroup:
     ]
     samples = list({sample.url: sample for _, sample in sorted(ranked, key=lambda pair: pair[0])}.values())
     usable = [sample for sample in samples if sample.indexable] or samples
-    content_type, votes = subclusters[0].content_type, _pooled_votes(subclusters)
-    url_count = sum(subcluster.count for subcluster in subclusters)
-    confidence = sum(each.confidence * each.count for each in subclusters) / max(1, url_count)
+    # A dead link gives no record, so it is no reason to doubt the others.
+    live = [each for each in subclusters if each.count and not each.is_gone] or subclusters
+    content_type, votes = subclusters[0].content_type, _pooled_votes(live)
+    confidence = sum(each.confidence * each.count for each in live) / max(1, sum(each.count for each in live))
     return DraftGroup(
         id=name,
-        url_count=url_count,
+        url_count=sum(subcluster.count for subcluster in subclusters),
         verdict=Verdict(content_type=content_type, confidence=round(confidence, 3), votes=votes),
         samples=[sample.url for sample in usable[: LEARNT_FROM + TRIED_ON]],
         unread=[url for subcluster in subclusters for url in subcluster.unread][:200],

@@ -8,11 +8,12 @@ from statistics import mean
 from crawler_factory.classify import SiteModel, judge
 from crawler_factory.content import content_types
 from crawler_factory.core.verdict import GREEN_FROM, Layer, Vote
+from crawler_factory.discovery.grouping.manuals import favour_the_manual
 from crawler_factory.discovery.grouping.outages import vote_by_address
 from crawler_factory.discovery.grouping.sample_plan import SamplePlan, is_at_the_top, paths_of
 from crawler_factory.discovery.grouping.samples import Sample
 from crawler_factory.discovery.grouping.sampling import Tried
-from crawler_factory.discovery.grouping.subclusters import Subcluster
+from crawler_factory.discovery.grouping.subclusters import UNSURE, Subcluster
 from crawler_factory.discovery.inventory.census import Cluster
 from crawler_factory.discovery.inventory.tree import Path
 from crawler_factory.urls import named
@@ -44,6 +45,7 @@ def judge_clusters(
 ) -> list[Subcluster]:
     for sample, scores in zip(samples, model.probabilities([each.in_site for each in samples]), strict=True):
         sample.scores = scores
+    favour_the_manual(samples)
     clusters = [
         _Sampled(cluster, paths_of(cluster, plan.trees[cluster.tree]), {}, {}) for cluster in plan.clusters
     ]
@@ -216,6 +218,9 @@ def _unseen(each: _Sampled, seen: list[Subcluster]) -> Subcluster:
         )
     else:
         vote = vote_by_address(cluster.sample[0], cluster.family)
+    is_gone = bool(each.tried) and all(attempt.is_gone for attempt in each.tried.values())
+    if is_gone and all(other.content_type != vote.content_type for other in seen):
+        vote = Vote.of(Layer.URL, "marketing", UNSURE, "answers that there is no such page")
     return Subcluster(
         tree=cluster.tree,
         steps=cluster.steps,
@@ -226,4 +231,5 @@ def _unseen(each: _Sampled, seen: list[Subcluster]) -> Subcluster:
         whole=list(each.paths) if cluster.is_whole else None,
         votes=[vote],
         confidence=vote.confidence,
+        is_gone=is_gone,
     )

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from crawler_factory.blueprint import Group, Router
+from crawler_factory.classify import SiteProfile
 from crawler_factory.content import DOCUMENT, Page, bounded
 from crawler_factory.core.deadline import Deadline
 from crawler_factory.discovery.grouping.drafting import Drafts
 from crawler_factory.discovery.grouping.groups import LEARNT_FROM, TRIED_ON
-from crawler_factory.extract import Extractor, Trial, learn_extractor, try_extractor
+from crawler_factory.extract import NOTHING_KNOWN, Extractor, KnownText, Trial, learn_extractor, try_extractor
 from crawler_factory.fetching import Visit, WebPage, is_indexable
 from crawler_factory.job import Job
 from crawler_factory.urls import spellings_of
@@ -29,7 +30,11 @@ def learn_group(job: Job, index: int, _deadline: Deadline) -> bool:
     visits = [job.pages.visit(url) for url in draft.samples]
     pages = [visit.page for visit in visits if visit.page]
     extractor, trial, held_out = learn_and_try(
-        pages, draft.verdict.content_type, languages=languages, link_texts=drafts.link_texts
+        pages,
+        draft.verdict.content_type,
+        languages=languages,
+        link_texts=drafts.link_texts,
+        known=KnownText(site_chrome(job)),
     )
     if draft.misleading_canonicals and _has_sound_canonicals(job, Router(drafts.routes), draft.id, visits):
         draft.misleading_canonicals = False
@@ -43,6 +48,12 @@ def learn_group(job: Job, index: int, _deadline: Deadline) -> bool:
     )
     job.store.save(name, group)
     return True
+
+
+def site_chrome(job: Job) -> frozenset[int]:
+    """In all its languages. A session of format 1 has no profile, and so none."""
+    profile = job.store.load(f"{job.results}/profile", SiteProfile) or SiteProfile()
+    return frozenset[int]().union(*profile.chrome.values())
 
 
 def _has_sound_canonicals(job: Job, router: Router, group: str, visits: list[Visit]) -> bool:
@@ -72,6 +83,7 @@ def learn_and_try(
     *,
     languages: Sequence[str] = (),
     link_texts: dict[str, str] | None = None,
+    known: KnownText = NOTHING_KNOWN,
 ) -> tuple[Extractor, Trial, bool]:
     """Also says whether any pages could be held back for the trial."""
     # The first pages are those that show all of the group's parts, so the last are held back.
@@ -81,6 +93,11 @@ def learn_and_try(
         learnt_from, held_out = [], pages
     # With no page to learn from, what comes out is the type's general extractor.
     extractor = learn_extractor(
-        list(map(bounded, learnt_from)), content_type, like, languages=languages, link_texts=link_texts
+        list(map(bounded, learnt_from)),
+        content_type,
+        like,
+        languages=languages,
+        link_texts=link_texts,
+        known=known,
     )
     return extractor, try_extractor(extractor, held_out or pages), bool(held_out)

@@ -26,6 +26,7 @@ class Tried(NamedTuple):
     """Whether it gave a page of its own."""
     is_copy: bool
     """Whether it only led to another page, by a redirect or its canonical."""
+    is_gone: bool = False
 
 
 class Fetched(Model):
@@ -113,7 +114,10 @@ class _Sampler:
             is_copy = True
             self.fetched.gaps.append(Gap(kind="twin", case="canonical", url=result.asked))
         page = None if is_copy else visit.page
-        self.fetched.tried.append(Tried(draw.cluster, result.asked, draw.is_fair, page is not None, is_copy))
+        is_gone = result.status in (404, 410)
+        self.fetched.tried.append(
+            Tried(draw.cluster, result.asked, draw.is_fair, page is not None, is_copy, is_gone)
+        )
         if page:
             if visit.html and not visit.html.nofollow:
                 known = self.fetched.documents

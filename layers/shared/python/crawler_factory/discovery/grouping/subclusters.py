@@ -33,3 +33,5 @@ class Subcluster(Model):
     confidence: float = UNSURE
     is_kept: bool = False
     """Whether it goes to the general index, being of a type that gets none but not shown to add nothing."""
+    is_gone: bool = False
+    """Whether every page that was tried answered 404 or 410."""

@@ -111,6 +111,17 @@ function anchorOf(heading) {
   return ids.find((id) => id && id.length < 200) || null;
 }
 
+// Whether the page is in one of these folders, and in the language that is paired with it.
+function standsIn(language, folders) {
+  return folders.some(([folder, code]) => url.pathname.startsWith(folder) && language.toLowerCase().split("-")[0] === code);
+}
+
+// Whether the page has the title and the opening words of one of these.
+function isOneOf(pages, { title, description }, text) {
+  const lines = [description || "", ...text.map((it) => it.text)];
+  return pages.some(([name, opening]) => (title || "") === name && lines.some((line) => line.startsWith(opening)));
+}
+
 // The fields that have a value, the longest being halved until there is room for text.
 function filled(fields) {
   const kept = {};

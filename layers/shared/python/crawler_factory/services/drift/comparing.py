@@ -58,7 +58,7 @@ def compare(job: Job, fresh: Job) -> Comparison:
             changes += field_changes(baseline, fresh, blueprint, new, outages)
             changes += check_changes(baseline, fresh, blueprint, new, outages, changes)
             if changes and is_itself:
-                repair = Repair(fresh, blueprint, old, new, complete=complete)
+                repair = Repair(baseline, fresh, blueprint, old, new, complete=complete)
                 lines = repair.make(changes)
             changes += [
                 Change(kind="unreachable", message=gap.reason, examples=[gap.url or job.session.url])

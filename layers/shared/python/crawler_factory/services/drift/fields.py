@@ -6,10 +6,11 @@ from crawler_factory.blueprint import Blueprint, Category, Group, Router
 from crawler_factory.check import examine, extracted, sampled_pages
 from crawler_factory.content import Page
 from crawler_factory.discovery import Outage
-from crawler_factory.extract import has_only_its_body, try_extractor
+from crawler_factory.extract import select, try_extractor
 from crawler_factory.job import Job
 from crawler_factory.services.drift.record import Change
 from crawler_factory.services.drift.sections import Tally
+from crawler_factory.services.drift.text import sorted_lines, strayed
 
 PAGES_TRIED = 8
 ENOUGH_PAGES = 3
@@ -45,14 +46,16 @@ def field_changes(
             continue
         if not (pages := fresh_pages(fresh, blueprint, group, tally)):
             continue
-        earlier = [seen.page for page in pages if (seen := baseline.pages.saved(page.url)) and seen.page]
+        earlier = earlier_pages(baseline, pages)
         if len(earlier) > 1:
             pages = [page for page in pages if any(page.url == old.url for old in earlier)]
         was = try_extractor(group.extractor, earlier) if earlier else group.trial
         rates = {field.name: field.fill_rate for field in was.fields}
+        stopped = set()
         for field in try_extractor(group.extractor, pages).fields:
             before = rates.get(field.name, 0)
             if before >= USUALLY_FILLED and field.fill_rate <= before * STOPPED_SHARE:
+                stopped.add(field.name)
                 yield Change(
                     kind="field",
                     message=f"In {category.name}, {field.name} fills on {field.fill_rate:.0%} of pages, "
@@ -64,27 +67,45 @@ def field_changes(
                     after=field.fill_rate,
                     examples=[page.url for page in pages[:3]],
                 )
-        yield from _lost_root(category, group, earlier, pages)
+        if not category.has_documents and "content" not in stopped:
+            yield from _text_change(category, group, earlier, pages)
 
 
-def _lost_root(category: Category, group: Group, earlier: list[Page], pages: list[Page]) -> Iterator[Change]:
-    """The text still fills then, but with the menus in it."""
-    if group.extractor.is_edited or category.has_documents:
-        return
-    roots = group.extractor.plan.all_roots
+def earlier_pages(baseline: Job, pages: Iterable[Page]) -> list[Page]:
+    return [seen.page for page in pages if (seen := baseline.pages.saved(page.url)) and seen.page]
 
-    def sizes(some: Iterable[Page]) -> dict[str, int]:
-        return {
-            each.url: len(each.text) for each in extracted(group.extractor, category, group.id, list(some))
-        }
 
-    if not (now := sizes(page for page in pages if has_only_its_body(page, roots))):
-        return
-    before = sizes(page for page in earlier if not has_only_its_body(page, roots))
-    lost = [url for url, size in now.items() if size > before.get(url, size)]
-    if len(lost) > STOPPED_SHARE * len(pages):
-        message = f"In {category.name}, the element that held the text is gone, so records take in the menus."
-        yield Change(kind="check", message=message, category=category.name, group=group.id, examples=lost[:3])
+def _text_change(
+    category: Category, group: Group, earlier: list[Page], pages: list[Page]
+) -> Iterator[Change]:
+    """The text still fills then, but with less of the page's own, or with menus in it."""
+    by_url = strayed(group.extractor, pages, sorted_lines(group.extractor, earlier))
+    faults = {
+        "lack text that they had, and that the pages still show": [
+            url for url, each in by_url.items() if each.has_lost_text
+        ],
+        "take in text that they left out, such as menus": [
+            url for url, each in by_url.items() if each.has_taken_in_chrome
+        ],
+    }
+    for fault, urls in faults.items():
+        # On one page alone, a teaser may have moved between the sidebar and the text.
+        is_sure = len(urls) > 1 or _matching(group, earlier) != _matching(group, pages)
+        if is_sure and len(urls) > STOPPED_SHARE * len(by_url):
+            yield Change(
+                kind="field",
+                message=f"In {category.name}, records now {fault}.",
+                category=category.name,
+                group=group.id,
+                field="content",
+                examples=urls[:3],
+            )
+
+
+def _matching(group: Group, pages: list[Page]) -> set[str]:
+    """Which of the learnt selectors for the text find anything."""
+    plan = group.extractor.plan
+    return {each for each in (*plan.roots, *plan.drop) if any(select(page, each) for page in pages)}
 
 
 def check_changes(

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from crawler_factory.blueprint import FieldDecision, Group, Relearnt
 from crawler_factory.content import Page
 from crawler_factory.discovery import learn_and_try
-from crawler_factory.extract import TEXT_PLAN, Extractor, Trial, try_extractor
+from crawler_factory.extract import TEXT_PLAN, Extractor, KnownText, Trial, try_extractor
 from crawler_factory.review import with_fields
+from crawler_factory.services.drift.text import strayed
 
 
 @dataclass
@@ -18,47 +20,63 @@ class Mending:
     """Each field's fill rate, and where its sources changed."""
 
 
-def mend(group: Group, old: Extractor, decided: dict[str, FieldDecision], pages: list[Page]) -> Mending:
+class _Tried(NamedTuple):
+    extractor: Extractor
+    trial: Trial
+    strayed: int
+    """Characters of text that it has lost or taken in, since before the site changed."""
+
+
+def mend(
+    group: Group, old: Extractor, decided: dict[str, FieldDecision], pages: list[Page], known: KnownText
+) -> Mending:
     """`old` is as it was learnt, without the fields that a person has `decided` on."""
 
-    def tried(extractor: Extractor) -> Trial:
-        trial = try_extractor(with_fields(extractor, decided), pages)
+    def tried(extractor: Extractor) -> _Tried:
+        whole = with_fields(extractor, decided).with_text(group.extractor.plan.own_text)
+        trial = try_extractor(whole, pages)
         trial.fields = [each for each in trial.fields if decided.get(each.name, FieldDecision()).on]
-        return trial
+        by_url = strayed(whole, pages, known.earlier)
+        return _Tried(extractor, trial, sum(each.lost + each.taken_in for each in by_url.values()))
 
-    new, held_back, held_out = learn_and_try(pages, old.content_type, old)
+    new, held_back, held_out = learn_and_try(pages, old.content_type, old, known=known)
     now = tried(old)
-    best = _best_of(old, now, new, tried(new))
-    after = tried(best)
+    after = tried(_best_of(now, tried(new)))
     if not _is_better(after, now):
-        return Mending(None, list(_field_lines(group.trial, now, None)))
-    test_urls = {page.url for page in held_back.pages}
+        return Mending(None, list(_field_lines(group.trial, now.trial, None)))
+    best, test_urls = after.extractor, {page.url for page in held_back.pages}
     trial = try_extractor(best, [page for page in pages if page.url in test_urls])
     relearnt = Relearnt(extractor=best, samples=[page.url for page in pages], trial=trial, held_out=held_out)
-    return Mending(relearnt, list(_field_lines(group.trial, now, after)))
+    lines = list(_field_lines(group.trial, now.trial, after.trial))
+    if now.strayed:
+        lines.append(
+            f"  the text differs from before by {now.strayed:,} characters "
+            f"now, {after.strayed:,} after the repair"
+        )
+    return Mending(relearnt, lines)
 
 
-def _best_of(old: Extractor, of_old: Trial, new: Extractor, of_new: Trial) -> Extractor:
+def _best_of(old: _Tried, new: _Tried) -> Extractor:
     """A field that could not be learnt again stays too, since the site may bring it back."""
-    was, would_be = _rates(of_old), _rates(of_new)
-    fields = dict(new.plan.fields)
-    for name, field in old.plan.fields.items():
+    was, would_be, old_plan = _rates(old.trial), _rates(new.trial), old.extractor.plan
+    fields = dict(new.extractor.plan.fields)
+    for name, field in old_plan.fields.items():
         if name not in fields or would_be.get(name, 0) < was.get(name, 0):
             fields[name] = field
-    best = new.with_fields(fields)
-    if would_be["content"] < was["content"]:
-        best.plan = best.plan.model_copy(update={name: getattr(old.plan, name) for name in TEXT_PLAN})
+    best = new.extractor.with_fields(fields)
+    if (would_be["content"], -new.strayed) < (was["content"], -old.strayed):
+        best.plan = best.plan.model_copy(update={name: getattr(old_plan, name) for name in TEXT_PLAN})
     if would_be["lang"] < was["lang"]:
-        best.plan.language_fallbacks = old.plan.language_fallbacks
+        best.plan.language_fallbacks = old_plan.language_fallbacks
     return best
 
 
-def _is_better(new: Trial, old: Trial) -> bool:
+def _is_better(new: _Tried, old: _Tried) -> bool:
     """On something, and worse on nothing."""
-    was, would_be = _rates(old), _rates(new)
+    was, would_be = _rates(old.trial), _rates(new.trial)
     gains = [would_be.get(name, 0) - was.get(name, 0) for name in was | would_be]
-    gains.append(_failures(old) - _failures(new))
-    return min(gains) >= 0 and max(gains) > 0
+    gains.append(_failures(old.trial) - _failures(new.trial))
+    return min(gains) >= 0 and (max(gains) > 0 or new.strayed < old.strayed)
 
 
 def _rates(trial: Trial) -> dict[str, float]:

@@ -1,0 +1,63 @@
+"""Redesigns after which the text still fills, but is other text."""
+
+from tests.extract.sample_pages import prose
+from tests.sites import urlset
+
+TOPICS = ("kettles", "saddles", "lamps", "chairs", "clocks", "radios")
+MENU = "".join(f'<div><a href="/">{name}</a></div>' for name in ("Home", "About us", "Shop", "Contact"))
+MENU += "<div>Copyright 2026 The Workshop. All rights reserved.</div>"
+
+
+def posts(frame, paragraphs=prose):
+    """In `frame`, {text} stands for a post's paragraphs."""
+    pages = {
+        f"/blog/all-about-{topic}": f"<!doctype html><title>About {topic}</title><body>{MENU}"
+        + frame.format(topic=topic, text=f"<h1>About {topic}</h1><p>{'</p><p>'.join(paragraphs(topic))}</p>")
+        + MENU
+        for topic in TOPICS
+    }
+    return pages | {"/sitemap.xml": urlset(*pages)}
+
+
+def repaired(cli, session):
+    """The one change that is reported, and a post's text after its repair."""
+    [change] = cli.json("rediscover", session)["changes"]
+    cli("rediscover", session, "--approve")
+    [text] = [each["content"] for each in cli.lines("crawl", session) if each["url"].endswith("lamps")]
+    return change["message"], text.split("\n")
+
+
+def test_a_renamed_root_is_learnt_again(cli, serve):
+    files = posts('<div id="content">{text}</div>')
+    session = cli.discover(serve(files))["session"]
+    files |= posts('<div id="piece" class="piece">{text}</div>')
+    message, text = repaired(cli, session)
+    assert "take in text that they left out" in message
+    assert text == prose("lamps")
+
+
+def test_text_that_moves_out_of_its_root_is_followed(cli, serve):
+    files = posts('<div id="content">{text}</div>')
+    session = cli.discover(serve(files))["session"]
+    files |= posts('<div id="content"><p>Quantity of {topic}</p></div><div class="piece">{text}</div>')
+    message, text = repaired(cli, session)
+    assert "lack text that they had" in message
+    assert text[-4:] == prose("lamps")
+
+
+def test_what_a_person_dropped_stays_out_under_its_new_name(cli, serve):
+    frame = '<div id="content">{{text}}<div class="{0}"><p>{1}</p></div></div>'
+    note = "Our own {topic} were lent to us by a friend of the workshop, whom we thank for all the trouble."
+    files = posts(frame.format("thanks", note))
+    session = cli.discover(serve(files))["session"]
+    [category] = [each for each in cli.json("review", session)["categories"] if each["url_count"] >= 6]
+    cli("review", session, "text", category["name"], "--drop", ".thanks")
+    files |= posts(frame.format("gratitude", note))
+    assert repaired(cli, session)[1] == prose("lamps")
+
+
+def test_pages_that_are_only_rewritten_are_no_drift(cli, serve):
+    files = posts('<div id="content">{text}</div>')
+    session = cli.discover(serve(files))["session"]
+    files |= posts('<div id="content">{text}</div>', lambda topic: prose(f"old {topic}", 2))
+    assert cli.json("rediscover", session)["changes"] == []
