@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 from crawler_factory.content import Page
 from crawler_factory.core.errors import ExtractorError
-from crawler_factory.sandbox.calls import match_globs, run_extractor, run_generated_extractor
-from crawler_factory.sandbox.pool import BUNDLE, WORKER
+from crawler_factory.sandbox.calls import BUNDLE, WORKER, match_globs, run_extractor, run_generated_extractor
 
 URL = "https://example.test/a?b=1"
 HEADING = "({ url, $ }) => [{ path: url.pathname, heading: $('h1').text() }]"

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import httpcore
 
+from crawler_factory.fetching.connections import Connections
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.guard import Guard
 from crawler_factory.fetching.limits import Limits
@@ -96,13 +97,14 @@ class Wire:
 
     def __init__(self, guard: Guard, limits: Limits) -> None:
         self._limits = limits
-        self._pool = httpcore.ConnectionPool(
+        connect = partial(
+            httpcore.HTTPConnection,
             # A placeholder: loading the real certificates is slow, and waits for the first https URL.
             ssl_context=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
             network_backend=_GuardedBackend(guard),
-            max_connections=None,
             keepalive_expiry=4,
         )
+        self._connections = Connections(connect)
 
     @contextmanager
     def open(self, url: str, headers: Mapping[str, str], posted: bytes | None = None) -> Iterator[Response]:
@@ -110,15 +112,17 @@ class Wire:
         timeouts = dict.fromkeys(("connect", "write"), self._limits.connect_seconds)
         # Split here, since httpcore's own parser drops what follows a semicolon in the last segment.
         target = url[url.index("/", len("https://")) :].encode()
-        with _translated():
-            reply = self._pool.handle_request(_request(url, target, headers, timeouts, posted))
-        try:
-            yield Response(url, reply.status, _joined(reply.headers), _chunks(reply))
-        finally:
-            reply.close()
+        request = _request(url, target, headers, timeouts, posted)
+        with self._connections.to(request.url.origin) as connection:
+            with _translated():
+                reply = connection.handle_request(request)
+            try:
+                yield Response(url, reply.status, _joined(reply.headers), _chunks(reply))
+            finally:
+                reply.close()
 
     def close(self) -> None:
-        self._pool.close()
+        self._connections.close()
 
 
 def _request(

@@ -1,4 +1,4 @@
-"""A child process that turns the PDF or Office file on its standard input into XHTML.
+"""A child process that turns each PDF or Office file on its standard input into XHTML.
 
 Algolia's crawler does this with Apache Tika, and the result has the same shape: the metadata as <meta>,
 a <div class="page"> for each page of a PDF, and headings only where an Office file marks them.
@@ -6,13 +6,19 @@ a <div class="page"> for each page of a PDF, and headings only where an Office f
 
 import io
 import json
+import os
 import resource
+import signal
 import sys
+import time
 import zipfile
+from base64 import b64decode
 from collections.abc import Iterator
 from html import escape
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 from xml.etree import ElementTree
+
+import pypdfium2  # type: ignore[import-untyped]
 
 if TYPE_CHECKING:
     from anydoc import Block, Inline
@@ -30,8 +36,6 @@ class UnreadableError(Exception):
 
 
 def read_pdf(data: bytes) -> tuple[dict[str, str], str]:
-    import pypdfium2  # type: ignore[import-untyped]
-
     try:
         pdf = pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
@@ -102,14 +106,49 @@ def as_xhtml(data: bytes) -> str:
     return f'<html xmlns="http://www.w3.org/1999/xhtml">{head}<body>{body}</body></html>'
 
 
-if __name__ == "__main__":
+def answer(data: bytes, seconds: float) -> bytes:
+    """Each document gets a fork of its own, so that none can touch the next. A new Python costs far more."""
+    start, (reading, writing) = time.monotonic(), os.pipe()
+    if not (fork := os.fork()):
+        _read_and_end(data, seconds, writing)
+    os.close(writing)
+    with os.fdopen(reading, "rb") as pipe:
+        reply = pipe.read()
+    _, status = os.waitpid(fork, 0)
+    if time.monotonic() - start > seconds:
+        return json.dumps({"reason": f"reading it took over {seconds:g} seconds"}).encode()
+    return b"{}" if status or b"\n" in reply else reply
+
+
+def _read_and_end(data: bytes, seconds: float, writing: int) -> NoReturn:
+    try:
+        signal.setitimer(signal.ITIMER_REAL, seconds)  # The kernel ends it, even if its parent is killed.
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for stream in (sys.stdin, sys.stdout):  # They carry other documents.
+            os.dup2(nowhere, stream.fileno())
+        try:
+            reply = {"xhtml": as_xhtml(data)}
+        except UnreadableError as error:
+            reply = {"reason": str(error)}
+        with os.fdopen(writing, "w") as pipe:
+            json.dump(reply, pipe)
+        os._exit(0)
+    finally:
+        os._exit(1)
+
+
+def serve() -> None:
     if sys.platform == "linux":  # Elsewhere this limit does not cover mapped memory.
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(
-        resource.RLIMIT_CPU, (int(sys.argv[1]),) * 2
-    )  # This holds even if the parent is killed.
-    try:
-        json.dump({"xhtml": as_xhtml(sys.stdin.buffer.read())}, sys.stdout)
-    except UnreadableError as error:
-        json.dump({"reason": str(error)}, sys.stdout)
+    # Whoever started us may have had the timer's signal ignored or blocked.
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
+    for line in sys.stdin.buffer:
+        data = b64decode(*json.loads(sys.stdin.buffer.readline()))
+        sys.stdout.buffer.write(answer(data, json.loads(line)["seconds"]) + b"\n")
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    serve()

@@ -1,20 +1,14 @@
 """Reads a PDF or an Office file in a child process, under limits on time and memory."""
 
-import json
-import math
-import os
-import subprocess
-import sys
-import threading
+from base64 import b64encode
 from pathlib import Path
 
 from crawler_factory.core.errors import CrawlerFactoryError
-from crawler_factory.sandbox.pool import child_environment
+from crawler_factory.sandbox.pool import Pool
 
-WORKER = Path(__file__).with_name("document_worker.py")
 TIME_LIMIT_SECONDS = 30.0
 
-_slots = threading.Semaphore(os.cpu_count() or 1)
+_pool = Pool(Path(__file__).with_name("document_worker.py"))
 
 
 class UnreadableDocumentError(CrawlerFactoryError):
@@ -22,17 +16,7 @@ class UnreadableDocumentError(CrawlerFactoryError):
 
 
 def document_as_xhtml(data: bytes, seconds: float = TIME_LIMIT_SECONDS) -> str:
-    command = [sys.executable, "-P", str(WORKER), str(math.ceil(seconds) + 1)]
-    try:
-        with _slots:
-            child = subprocess.run(
-                command, input=data, capture_output=True, timeout=seconds, env=child_environment()
-            )
-    except subprocess.TimeoutExpired:
-        raise UnreadableDocumentError(f"reading it took over {seconds:g} seconds") from None
-    if child.returncode:
-        raise UnreadableDocumentError("it is broken, or needs too much memory")
-    reply: dict[str, str] = json.loads(child.stdout)
-    if "reason" in reply:
-        raise UnreadableDocumentError(reply["reason"])
+    reply: dict[str, str] = _pool.ask({"seconds": seconds}, [b64encode(data).decode()])
+    if "xhtml" not in reply:
+        raise UnreadableDocumentError(reply.get("reason", "it is broken, or needs too much memory"))
     return reply["xhtml"]

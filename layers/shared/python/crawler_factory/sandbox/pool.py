@@ -7,14 +7,13 @@ import selectors
 import subprocess
 import sys
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from crawler_factory.core.errors import CrawlerFactoryError
+from pydantic_core import PydanticSerializationError, to_json
 
-WORKER = Path(__file__).with_name("worker.py")
-BUNDLE = Path(__file__).with_name("bundle") / "sandbox.js"
 # A child stops its own script. This is for one that cannot, and covers its start too.
 GRACE_SECONDS = 15
 
@@ -23,30 +22,28 @@ class ChildEndedError(Exception):
     """The child gave no answer."""
 
 
-def child_environment() -> dict[str, str]:
+def _child_environment() -> dict[str, str]:
     # Lambda adds its layers to sys.path only after Python has started.
     return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
 
 
 class Child:
-    def __init__(self) -> None:
-        if not BUNDLE.exists():
-            raise CrawlerFactoryError("The sandbox's JavaScript is not built. Reinstall, with Node on PATH.")
+    def __init__(self, command: Sequence[Path]) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-P", WORKER, BUNDLE],
+            [sys.executable, "-P", *command],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=child_environment(),
+            env=_child_environment(),
             # Out of the terminal's reach: Ctrl-C is for the parent to handle.
             start_new_session=True,
         )
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
 
-    def ask(self, request: dict[str, Any], arguments: str) -> dict[str, Any]:
+    def ask(self, request: dict[str, Any], arguments: bytes) -> dict[str, Any]:
         with suppress(BrokenPipeError):  # A dead child is reported below, by its silence.
-            self._requests.write(f"{json.dumps(request)}\n{arguments}\n".encode())
+            self._requests.write(b"%b\n%b\n" % (_as_json(request), arguments))
             self._requests.flush()
         with selectors.DefaultSelector() as selector:
             selector.register(self._replies, selectors.EVENT_READ)
@@ -67,8 +64,12 @@ class Child:
 
 
 class Pool:
-    def __init__(self) -> None:
+    def __init__(self, *command: Path) -> None:
+        """The children's script, and its arguments."""
+        self._command = command
         self.reset()
+        os.register_at_fork(after_in_child=self.reset)
+        atexit.register(self.close)
 
     def reset(self) -> None:
         """Start empty. A forked process must share neither children nor locks with its parent."""
@@ -76,17 +77,15 @@ class Pool:
         self._slots = threading.Semaphore(os.cpu_count() or 1)
         self._lock = threading.Lock()
 
-    def ask(
-        self, function: str, arguments: list[Any], *, realm: str | None, seconds: float
-    ) -> dict[str, Any]:
-        """Call a function of js/entry.js. Calls share globals only if they name the same realm."""
-        request, given = {"function": function, "realm": realm, "seconds": seconds}, json.dumps(arguments)
+    def ask(self, request: dict[str, Any], arguments: list[Any]) -> dict[str, Any]:
+        """A child gets each as a line of JSON, and has the request's "seconds" to answer with one."""
+        given = _as_json(arguments)
         with self._slots:
             if child := self._take_idle():
                 with suppress(ChildEndedError):  # Perhaps of what earlier calls left in it: try a new one.
                     return self._ask(child, request, given)
             try:
-                return self._ask(Child(), request, given)
+                return self._ask(Child(self._command), request, given)
             except ChildEndedError:
                 return {"error": "ended its sandbox, most likely by using too much memory", "runaway": True}
 
@@ -99,7 +98,7 @@ class Pool:
         with self._lock:
             return self._idle.pop() if self._idle else None
 
-    def _ask(self, child: Child, request: dict[str, Any], arguments: str) -> dict[str, Any]:
+    def _ask(self, child: Child, request: dict[str, Any], arguments: bytes) -> dict[str, Any]:
         try:
             reply = child.ask(request, arguments)
         except BaseException:
@@ -113,7 +112,8 @@ class Pool:
         return reply
 
 
-_pool = Pool()
-os.register_at_fork(after_in_child=_pool.reset)
-atexit.register(_pool.close)
-ask = _pool.ask
+def _as_json(value: object) -> bytes:
+    try:
+        return to_json(value)  # Several times as fast on a page.
+    except PydanticSerializationError:  # Half of a surrogate pair, which UTF-8 cannot hold.
+        return json.dumps(value).encode()
