@@ -19,7 +19,7 @@ from crawler_factory.extract import Trial
 from crawler_factory.job import Job
 from crawler_factory.runtime.local.background import ProcessLauncher
 from crawler_factory.runtime.local.ports import TENANT, local_ports
-from crawler_factory.search import Citation, hybrid_search, search
+from crawler_factory.search import Citation, search_as_asked
 from crawler_factory.services import (
     CURSOR,
     START,
@@ -120,11 +120,7 @@ class Tools:
         too.
         """
         with open_to_ai(self._job(session)) as job:
-            hits = (
-                hybrid_search(job, query, self._cache, self._model, limit)
-                if hybrid
-                else search(job, query, self._cache, limit)
-            )
+            hits = search_as_asked(job, query, self._cache, limit, hybrid=hybrid, model=self._model).hits
         return [
             Quotation(
                 url=hit.url,

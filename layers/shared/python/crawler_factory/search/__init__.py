@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from crawler_factory.core.exports import lazy_exports
 
 if TYPE_CHECKING:
+    from .asking import search_as_asked
     from .cache import engine_of
     from .criteria import ATTRIBUTE_SIZE
     from .engine import Engine, Found, Query
@@ -36,6 +37,7 @@ __all__ = [
     "hybrid_search",
     "placed_words",
     "search",
+    "search_as_asked",
     "search_with",
     "snippet_of",
     "spans_in",

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
+from crawler_factory.core.attributes import attribute_in
 from crawler_factory.core.model import Model
 
 Record = dict[str, Any]
@@ -36,7 +37,8 @@ class Rules(Model):
     def searched(self) -> list[list[str]]:
         """In order of importance. Attributes in one entry, parted by commas, are equal."""
         return [
-            [name.strip() for name in _bare(entry).split(",")] for entry in self.searchable_attributes or []
+            [name.strip() for name in attribute_in(entry).split(",")]
+            for entry in self.searchable_attributes or []
         ]
 
     @cached_property
@@ -46,7 +48,7 @@ class Rules(Model):
 
     @cached_property
     def facets(self) -> list[str]:
-        return [_bare(entry) for entry in self.attributes_for_faceting or []]
+        return [attribute_in(entry) for entry in self.attributes_for_faceting or []]
 
     def searched_values(self, record: Record) -> list[list[str]]:
         names = self.searched or [[name for name in record if name not in NOT_SEARCHED_BY_DEFAULT]]
@@ -56,7 +58,7 @@ class Rules(Model):
         """Lower is better. A record that lacks an attribute comes last by it. Text is not ranked by."""
         key = []
         for entry in self.custom_ranking or []:
-            value = next(values_at(record, _bare(entry)), None)
+            value = next(values_at(record, attribute_in(entry)), None)
             sign = -1 if entry.startswith("desc") else 1
             key.append(sign * value if isinstance(value, int | float) else float("inf"))
         return tuple(key)
@@ -81,7 +83,3 @@ def _leaves(value: Any) -> Iterator[str | float]:
             yield from _leaves(each)
     elif value is not None:
         yield value
-
-
-def _bare(entry: str) -> str:
-    return entry.rpartition("(")[2].rstrip(")")

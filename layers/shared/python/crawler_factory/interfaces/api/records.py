@@ -6,7 +6,7 @@ from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.openapi.params import Query
 
 from crawler_factory.algolia import Push
-from crawler_factory.core.errors import NotFoundError, UsageError
+from crawler_factory.core.errors import NotFoundError
 from crawler_factory.core.settings import Settings
 from crawler_factory.crawl import CheckReport
 from crawler_factory.importing import CrawlerComparison, last_crawler_comparison
@@ -15,7 +15,7 @@ from crawler_factory.interfaces.api.context import Api
 from crawler_factory.interfaces.api.errors import answers
 from crawler_factory.interfaces.api.sessions import IdempotencyKey
 from crawler_factory.interfaces.api.views import PushChoices
-from crawler_factory.search import Results, hybrid_search, search_with
+from crawler_factory.search import Results, search_as_asked
 from crawler_factory.services import (
     CheckRequest,
     Operation,
@@ -47,21 +47,16 @@ def add_routes(api: Api) -> None:
         link_text: Annotated[bool | None, Query()] = None,
         hybrid: Annotated[bool, Query()] = False,
     ) -> Results:
-        job = api.job(session)
-        if not hybrid:
-            return search_with(
-                job,
-                q,
-                api.cache,
-                limit,
-                filters=filters.splitlines(),
-                link_text=link_text,
-                counts_facets=facets,
-            )
-        if filters:
-            raise UsageError("A hybrid search takes no filters.")
-        return Results(
-            hits=hybrid_search(job, q, api.cache, Settings.from_environment().embedding_model, limit)
+        return search_as_asked(
+            api.job(session),
+            q,
+            api.cache,
+            limit,
+            hybrid=hybrid,
+            model=Settings.from_environment().embedding_model,
+            filters=filters.splitlines(),
+            link_text=link_text,
+            counts_facets=facets,
         )
 
     @app.post(f"{ONE}/checks", summary="Check the latest crawl", responses=answers(Operation, 202))

@@ -1,10 +1,9 @@
 """`search`."""
 
-from crawler_factory.core.errors import UsageError
 from crawler_factory.core.settings import Settings
 from crawler_factory.interfaces.cli.opening import open_job
 from crawler_factory.interfaces.cli.text import print_json, printable, say
-from crawler_factory.search import search_with
+from crawler_factory.search import search_as_asked
 
 
 def print_hits(
@@ -18,14 +17,16 @@ def print_hits(
     hybrid: bool,
 ) -> None:
     job, settings = open_job(session), Settings.from_environment()
-    if hybrid and filters:
-        raise UsageError("A hybrid search takes no filters.")
-    if hybrid:
-        from crawler_factory.search import hybrid_search
-
-        hits = hybrid_search(job, query, settings.cache, settings.embedding_model, limit)
-    else:
-        hits = search_with(job, query, settings.cache, limit, filters=filters, link_text=link_text).hits
+    hits = search_as_asked(
+        job,
+        query,
+        settings.cache,
+        limit,
+        hybrid=hybrid,
+        model=settings.embedding_model,
+        filters=filters,
+        link_text=link_text,
+    ).hits
     if as_json:
         return print_json([hit.model_dump(exclude_none=True) for hit in hits])
     for hit in hits:
