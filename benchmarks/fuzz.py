@@ -1,6 +1,6 @@
-"""Coverage-guided fuzzing of the sitemap reader, the screen and URL normalising.
+"""A minute of coverage-guided fuzzing: of the sitemap reader, URL normalising, or one of `fuzz_targets`.
 
-python -m benchmarks.fuzz sitemap|url [libFuzzer's options]    (needs atheris)
+python -m benchmarks.fuzz TARGET [libFuzzer's options]    (needs atheris)
 """
 
 import sys
@@ -11,6 +11,8 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["crawler_factory"]):
+    from benchmarks import fuzz_targets
+    from benchmarks.fuzz_targets import Target
     from crawler_factory.core.session import Area
     from crawler_factory.discovery.walk.entry_filter import EntryFilter, Filtered
     from crawler_factory.discovery.walk.sitemap_parser import SitemapReader
@@ -56,13 +58,22 @@ def fuzz_sitemap(data: bytes) -> None:
             must_be_normal(url)
 
 
+TARGETS = {
+    "sitemap": Target(fuzz_sitemap, [seed.encode() for seed in SEEDS]),
+    "url": Target(fuzz_url, [seed.encode() for seed in SEEDS]),
+    **fuzz_targets.TARGETS,
+}
+
+
 def main() -> None:
+    if not (target := TARGETS.get("".join(sys.argv[1:2]))):
+        sys.exit(f"Name one of: {', '.join(TARGETS)}.")
     with tempfile.TemporaryDirectory() as folder:
         corpus, words = Path(folder, "corpus"), Path(folder, "words")
         corpus.mkdir()
-        for number, seed in enumerate(SEEDS):
-            (corpus / str(number)).write_bytes(seed.encode())
-        words.write_text("".join(f'"{word}"\n' for word in WORDS))
+        for number, seed in enumerate(target.seeds):
+            (corpus / str(number)).write_bytes(seed)
+        words.write_text("".join(f'"{word}"\n' for word in (*WORDS, *fuzz_targets.WORDS)))
         limits = [
             "-max_total_time=60",
             "-timeout=5",
@@ -71,7 +82,7 @@ def main() -> None:
             f"-artifact_prefix={folder}/",
         ]
         arguments = [sys.argv[0], *limits, f"-dict={words}", *sys.argv[2:], str(corpus)]
-        atheris.Setup(arguments, {"sitemap": fuzz_sitemap, "url": fuzz_url}[sys.argv[1]])
+        atheris.Setup(arguments, target.check)
         atheris.Fuzz()
 
 

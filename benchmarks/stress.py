@@ -181,8 +181,18 @@ def many_templates(site: Site) -> None:
 TRIALS = {trial.__name__: trial for trial in (twenty_at_once, kills, flaky, slow, huge, many_templates)}
 
 
+PROGRAMS = {
+    "full_disk": ["unshare", "-rm", sys.executable, "-m", "benchmarks.full_disk"],
+    "two_at_once": [sys.executable, "-m", "benchmarks.two_at_once"],
+}
+"""Trials that set up a shop of their own."""
+
+
 def main() -> None:
-    for name in sys.argv[1:] or TRIALS:
+    for name in sys.argv[1:] or [*TRIALS, *PROGRAMS]:
+        if name in PROGRAMS:
+            subprocess.run(PROGRAMS[name], check=True)
+            continue
         with served(latency=0) as site, tempfile.TemporaryDirectory() as home:
             os.environ["CRAWLER_FACTORY_HOME"], start = home, time.monotonic()
             peaks.clear()

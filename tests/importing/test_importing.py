@@ -65,6 +65,10 @@ DOCSEARCH = {
 }
 
 
+def changed(**values):
+    return json.dumps(DOCSEARCH | values)
+
+
 def test_a_docsearch_config_keeps_its_meaning_and_names_what_it_loses():
     imported = read_crawler(json.dumps(DOCSEARCH), "c.json")
     assert [re.findall("`(.*?)`", note) for note in imported.not_carried] == [
@@ -122,11 +126,26 @@ def test_globs_match_what_the_expression_does(expression, end, path):
         ("{,}", "not JSON"),
         ("{}", "index_name|selectors"),
         ("require('fs')", "require is not defined"),
+        ("throw Error('No')", "cannot be run: Error: No"),
+        ("```js\nnew Crawler({})\n```", "Remove the lines with"),
+        (changed(start_urls=[{"url": "https://d.example/", "page_rank": "top"}]), "`start_urls.0.page_rank`"),
+        (
+            changed(start_urls=[{"url": "/", "variables": {a: [*"123456789"] for a in "abcd"}}]),
+            "over 5,000",
+        ),
+        (changed(selectors={"lvl1": ["h1"]}), "selector for `lvl1`"),
+        (changed(selectors={"lvl0": {"selector": "//a" * 999, "type": "xpath"}}), "over 2,000"),
+        (changed(custom_settings={"a": json.loads("[" * 99 + "]" * 99)}), "`a` is nested too deeply"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_cause(text, message):
     with pytest.raises(UsageError, match=message):
         read_crawler(text, "c")
+
+
+def test_a_comment_in_a_json_file_is_refused_with_its_line():
+    with pytest.raises(UsageError, match=r"not JSON: .* line 1"):
+        read_crawler("// Ours.\n" + changed(), "c.json")
 
 
 def test_a_live_crawler_is_imported_compared_and_touched_only_once_adopted(cli, serve):

@@ -113,6 +113,18 @@ def test_a_scheduled_job_checks_a_folder_and_repairs_it_as_a_change_to_its_files
     assert "Notes" in [each["name"] for each in cli.json("review", session, "import", "site")["categories"]]
 
 
+def test_a_set_of_synonyms_outlasts_a_part_of_it_and_an_empty_name_is_refused(cli, serve):
+    session, file = cli.discover(serve(shop()))["session"], cli.folder / "site/site.toml"
+    cli("review", session, "synonyms", "Products", "chai", "tea")
+    cli("review", session, "synonyms", "Products", "chai", "tea", "cha")
+    cli("review", session, "export", "site")
+    edit(file, '["chai", "tea"], ', "")
+    cli("review", "site", "export", "again")
+    assert 'synonyms = [["chai", "tea", "cha"]]' in (cli.folder / "again/site.toml").read_text()
+    edit(file, 'name = "Blog"', 'name = ""')
+    assert ".name`" in cli("apply", "site", "--dry-run", exits=2).stderr
+
+
 CLEAN = 'format = 1\nsite = "https://thé.example/"\n\n[categories.product]\nname = "Teas"\n'
 
 
@@ -144,6 +156,10 @@ def test_the_file_is_read_however_it_was_saved(data, tmp_path):
         (f"{CLEAN}index = “teas”".encode(), "line 6, .* curly quotes"),
         (CLEAN.encode("cp1252"), "Line 2 .* not UTF-8"),
         (CLEAN.replace("1", "2").encode(), "only format 1"),
+        (f"{CLEAN}synonyms = ['chai', 'tea']".encode(), "line 6, .* its own brackets"),
+        pytest.param(f"{CLEAN}drop = {'[' * 5000}".encode(), "nested too deeply", id="deep"),
+        pytest.param(f"{CLEAN}drop = {'1' * 5000}".encode(), "too long", id="long"),
+        pytest.param(f"{CLEAN}{' ' * 500_000}\nnam = 1".encode(), "line 7, ", id="blank"),
     ],
 )
 def test_a_mistake_names_its_line(data, message, tmp_path):

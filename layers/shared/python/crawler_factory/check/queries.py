@@ -2,6 +2,7 @@
 
 import csv
 import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,6 +18,10 @@ QUERIES_A_KIND = 40
 LONGEST_HEADING = 14
 MOST_OWN = 2000
 OWN = "yours"
+LINES_A_ROW = 20
+_QUERY_HEADING = re.compile(
+    r"(?:top |search )?(?:quer(?:y|ies)|search(?:es)?|terms?|keywords?)", re.IGNORECASE
+)
 
 
 class Known(NamedTuple):
@@ -76,31 +81,69 @@ def read_queries(path: Path, site: str) -> list[Known]:
     """A query and its page on each line, parted by a comma, a semicolon or a tab."""
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise UsageError(f"{path} is a workbook. Save it as CSV first.")
-    queries = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if not line.strip(" \t\n,;\xa0") or line.lstrip().startswith(("#", "sep=")):
+    queries, heading = list[Known](), list[str]()
+    for number, cells in _rows_in(path):
+        place = max((at for at, cell in enumerate(cells) if _is_address(cell)), default=None)
+        if place is None and not queries and not any("/" in cell for cell in cells):  # A title or a heading.
+            heading = cells
             continue
-        if (pair := _query_and_page(line)) and (url := normalise(pair[1], site)):
-            queries.append(Known(OWN, pair[0], url))
-        elif queries or "/" in line:  # Or else it is the heading.
+        query = "" if place is None else " ".join(_query_in(cells, place, heading).split())
+        if place is None or not (words_of(query) and (url := normalise(cells[place], site))):
             raise UsageError(
                 f"Line {number} of {path} is not a query and then a URL, such as: green tea,/shop/sencha"
             )
+        if (
+            len(heading) == len(cells)
+            and sum(map(bool, heading[:place])) > 1
+            and _query_column(heading) is None
+        ):
+            raise UsageError(f"{path} has several columns before the URLs. Put `query` above the one to use.")
+        queries.append(Known(OWN, query, url))
     if not 0 < len(queries) <= MOST_OWN:
         raise UsageError(f"{path} must have 1 to {MOST_OWN:,} lines such as: green tea,/shop/sencha")
     return queries
 
 
-def _query_and_page(line: str) -> tuple[str, str] | None:
+def _rows_in(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Each with its line. One that is typed by hand may have a delimiter of its own."""
+    lines, at = [f"{line}\n" for line in read_text(path).split("\n")], 0
+    while at < len(lines):
+        size = 1
+        if lines[at].strip(" \t\n,;\xa0") and not lines[at].lstrip().startswith(("#", "sep=")):
+            try:
+                cells, size = _first_row(lines[at : at + LINES_A_ROW])
+            except csv.Error as error:
+                raise UsageError(
+                    f"Line {at + 1} of {path} cannot be read: {error}. Check its quotes."
+                ) from None
+            yield at + 1, cells
+        at += size
+
+
+def _first_row(lines: list[str]) -> tuple[list[str], int]:
+    """Its cells, and how many lines they take."""
+    readings = []
     for delimiter in "\t;,":
-        cells = [
-            cell.strip()
-            for cell in next(csv.reader([line.strip()], delimiter=delimiter, skipinitialspace=True))
-        ]
-        places = [
-            place for place, cell in enumerate(cells) if cell.lower().startswith(("/", "http://", "https://"))
-        ]
-        if len(cells) > 1 and places:
-            query = " ".join(cells[: places[-1]] or cells[1:2]).strip()
-            return (query, cells[places[-1]]) if words_of(query) else None
-    return None
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        readings.append(([cell.strip() for cell in next(reader)], reader.line_num, delimiter))
+    whole = (each for each in readings if len(each[0]) > 1 and any(map(_is_address, each[0])))
+    cells, size, delimiter = next(whole, max(readings, key=lambda each: len(each[0])))
+    if size > 1:  # A quote that was never closed must not swallow the queries after it.
+        next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+    return cells, size
+
+
+def _is_address(cell: str) -> bool:
+    return cell.lower().startswith(("/", "http://", "https://"))
+
+
+def _query_column(heading: list[str]) -> int | None:
+    return next((at for at, name in enumerate(heading) if _QUERY_HEADING.fullmatch(name)), None)
+
+
+def _query_in(cells: list[str], address: int, heading: list[str]) -> str:
+    """With no heading to go by, a comma before the address is the query's own."""
+    named = _query_column(heading) if len(heading) == len(cells) else None
+    if named is not None and named != address:
+        return cells[named]
+    return " ".join(cells[:address] or cells[1:2])

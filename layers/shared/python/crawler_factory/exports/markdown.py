@@ -79,7 +79,7 @@ def _converted(source: Source) -> Iterator[tuple[ExportedPage, Note, Record, lis
         if seen and seen.page and note.group in groups:
             try:
                 sections = sections_of(seen.page, groups[note.group][1].extractor.plan, about["title"])
-            except (ExtractorError, RecursionError):
+            except (ExtractorError, RecursionError, ValueError):  # The last comes of such as colspan="²".
                 # Its records are sound, and say the same without the markup.
                 text = "\n\n".join(str(each.get("content") or "") for each in page.crawled.plain_records())
                 sections = [Section([about["title"]], None, text.replace("<", r"\<"))]
@@ -127,7 +127,7 @@ def _chunks(page: ExportedPage, note: Note, about: Record, sections: list[Sectio
     url, trust, uses = page.entry.page_url, trust_of(page.entry, note, about), Counter[str]()
     with_text = [section for section in sections if "\n" in section.text] or sections[:1]
     for section in with_text:
-        for text in _pieces(section.text):
+        for text in pieces_of(section.text):
             uses[place := "\n".join(section.trail[1:])] += 1
             yield {
                 "id": f"{digest(url)}-{digest(f'{place} {uses[place]}')[:10]}",
@@ -143,7 +143,7 @@ def _chunks(page: ExportedPage, note: Note, about: Record, sections: list[Sectio
             }
 
 
-def _pieces(text: str) -> Iterator[str]:
+def pieces_of(text: str) -> Iterator[str]:
     """Cut between blocks, but never inside fenced code."""
     piece, fence = "", ""
     for block in re.split(r"(?<=\n\n)", text):

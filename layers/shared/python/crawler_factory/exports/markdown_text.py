@@ -2,6 +2,7 @@
 
 import re
 from html import escape
+from textwrap import indent
 from typing import Any, NamedTuple
 
 from markdownify import MarkdownConverter
@@ -13,6 +14,7 @@ from crawler_factory.sandbox import run_extractor
 _MARK = "\ue000"
 """Sets a heading's level and anchor off in the text. The extractor has taken this character out."""
 _HEADING = re.compile(rf"^{_MARK}(\d){_MARK}([^{_MARK}]*){_MARK}([^{_MARK}]*){_MARK}\n", re.MULTILINE)
+_SPANS = {"a", "b", "strong", "i", "em", "del", "s", "sub", "sup", "q", "code", "kbd", "samp"}
 
 
 class Section(NamedTuple):
@@ -25,10 +27,21 @@ class Section(NamedTuple):
 class _Converter(MarkdownConverter):
     def convert_hN(self, n: int, el: Any, text: str, parent_tags: Any) -> str:
         heading: str = super().convert_hN(n, el, text, parent_tags)  # type: ignore[misc]
-        if not text.strip() or {"_inline", "li", "blockquote", "dd", "pre"} & set(parent_tags):
+        if _SPANS & set(parent_tags):  # Inside a link or an emphasis, its signs would show as text.
+            return f"{text.strip()} "
+        if not text.strip() or {"_inline", "li", "blockquote", "dd", "dt", "pre"} & set(parent_tags):
             return heading if text.strip() else ""
         name, anchor = " ".join(el.get_text().split()), el.get("data-anchor", "")
         return f"\n\n{_MARK}{n}{_MARK}{anchor}{_MARK}{name}{_MARK}\n{heading.lstrip()}"
+
+    def convert_li(self, el: Any, text: str, parent_tags: Any) -> str:
+        """markdownify counts the earlier items again for each, which takes minutes on a long list."""
+        if el.parent.name != "ol":
+            return str(super().convert_li(el, text, parent_tags))  # type: ignore[misc]
+        start = el.parent.get("start", "")
+        number = int(start) if re.fullmatch(r"[0-9]{1,9}", start) else 1
+        el.parent["start"], bullet = str(number + 1), f"{number}. "
+        return f"{bullet}{indent(text.strip(), ' ' * len(bullet)).lstrip()}\n" if text.strip() else "\n"
 
     def convert_pre(self, el: Any, text: str, parent_tags: Any) -> str:
         """The fence is longer than any in the code."""

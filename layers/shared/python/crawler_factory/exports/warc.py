@@ -1,6 +1,7 @@
 """The responses as they were fetched, in WARC 1.1."""
 
 import io
+from datetime import datetime
 from urllib.parse import quote
 
 from warcio.statusandheaders import StatusAndHeaders  # type: ignore[import-untyped]
@@ -9,7 +10,7 @@ from warcio.warcwriter import WARCWriter  # type: ignore[import-untyped]
 from crawler_factory.exports.sink import Sink
 from crawler_factory.exports.source import Source
 from crawler_factory.exports.summary import Written
-from crawler_factory.fetching import USER_AGENT
+from crawler_factory.fetching import USER_AGENT, Visit
 
 NAME = "pages.warc.gz"
 _PRINTABLE = "".join(map(chr, range(32, 127)))
@@ -33,19 +34,23 @@ def write_warc(source: Source, sink: Sink) -> Written:
             if seen.result.url in seen_before:  # Several addresses may end at it.
                 continue
             seen_before.add(seen.result.url)
-            headers = [
-                (name.title(), quote(line, safe=_PRINTABLE))
-                for name, value in (seen.headers | {"content-length": str(len(seen.body))}).items()
-                for line in value.split("\n")
-            ]
-            record = writer.create_warc_record(
-                seen.result.url,
-                "response",
-                payload=io.BytesIO(seen.body),
-                length=len(seen.body),
-                http_headers=StatusAndHeaders(f"{seen.result.status} OK", headers, protocol="HTTP/1.1"),
-                warc_headers_dict={"WARC-Date": note.fetched_at.strftime("%Y-%m-%dT%H:%M:%S.%fZ")},
-            )
-            writer.write_record(record)
+            write_response(writer, seen, note.fetched_at)
             written.pages += 1
     return written
+
+
+def write_response(writer: WARCWriter, seen: Visit, fetched_at: datetime) -> None:
+    headers = [
+        (name.title(), quote(line, safe=_PRINTABLE))
+        for name, value in (seen.headers | {"content-length": str(len(seen.body))}).items()
+        for line in value.split("\n")
+    ]
+    record = writer.create_warc_record(
+        seen.result.url,
+        "response",
+        payload=io.BytesIO(seen.body),
+        length=len(seen.body),
+        http_headers=StatusAndHeaders(f"{seen.result.status} OK", headers, protocol="HTTP/1.1"),
+        warc_headers_dict={"WARC-Date": fetched_at.strftime("%Y-%m-%dT%H:%M:%S.%fZ")},
+    )
+    writer.write_record(record)

@@ -1,29 +1,31 @@
 """Turns a config of DocSearch's own scraper into one for the Crawler."""
 
 import json
+import math
 import re
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import ConfigDict, Field, ValidationError
+from pydantic import BeforeValidator, ConfigDict, Field, ValidationError
 
 from crawler_factory.content import content_type_named
 from crawler_factory.core.errors import UsageError
 from crawler_factory.core.model import Model
 from crawler_factory.importing.imported import Imported, Json
 from crawler_factory.importing.patterns import globs_for, with_variables
-from crawler_factory.importing.selectors import property_for
+from crawler_factory.importing.selectors import LONGEST_EXPRESSION, property_for
 from crawler_factory.urls import normalise, origin_of
 
 MOST_ACTIONS, MOST_PATTERNS, MOST_URLS = 30, 100, 100_000
+MOST_STARTS = 5000
 BOOKKEEPING = {"nb_hits", "nb_hits_max", "conversation_id"}
 
-Selectors = dict[str, str | dict[str, Any]]
+Expression = Annotated[str, Field(max_length=LONGEST_EXPRESSION)]
 
 
 class _Start(Model):
     model_config = ConfigDict(extra="allow")
 
-    url: str
+    url: Expression
     variables: dict[str, list[str]] = {}
     selectors_key: str = "default"
     tags: list[str] = []
@@ -31,12 +33,16 @@ class _Start(Model):
     extra_attributes: dict[str, Any] = {}
 
 
+def _as_table(start: object) -> object:
+    return {"url": start} if isinstance(start, str) else start
+
+
 class _Config(Model):
     model_config = ConfigDict(extra="allow")
 
-    index_name: str
-    start_urls: list[str | _Start] = Field(min_length=1)
-    stop_urls: list[str] = []
+    index_name: str = Field(min_length=1)
+    start_urls: list[Annotated[_Start, BeforeValidator(_as_table)]] = Field(min_length=1)
+    stop_urls: list[Expression] = []
     sitemap_urls: list[str] = []
     selectors: dict[str, Any]
     selectors_exclude: list[str] = []
@@ -45,24 +51,28 @@ class _Config(Model):
     only_content_level: bool = False
     scrape_start_urls: bool = True
     js_render: bool = False
-    js_wait: float = 0
+    js_wait: float = Field(0, ge=0, le=3600)
 
 
 def from_docsearch(given: Json, source: str) -> Imported:
     try:
         config = _Config.model_validate(given)
-        starts = [_Start(url=each) if isinstance(each, str) else each for each in config.start_urls]
-        return _Conversion(config, starts).imported(source)
+        if sum(math.prod(map(len, each.variables.values())) for each in config.start_urls) > MOST_STARTS:
+            raise UsageError(
+                f"In {source}, `start_urls` come to over {MOST_STARTS:,}. List them in a sitemap."
+            )
+        return _Conversion(config).imported(source)
     except ValidationError as error:
-        first = error.errors()[-1]
-        raise UsageError(f"In {source}, `{first['loc'][0]}`: {first['msg']}.") from None
+        first = error.errors()[0]
+        problem = "Input should be a URL or an object" if first["type"] == "model_type" else first["msg"]
+        raise UsageError(f"In {source}, `{'.'.join(map(str, first['loc']))}`: {problem}.") from None
     except KeyError as error:
         raise UsageError(f"In {source}, a start URL names {error}, which is not defined.") from None
 
 
 class _Conversion:
-    def __init__(self, config: _Config, starts: list[_Start]) -> None:
-        self._config = config
+    def __init__(self, config: _Config) -> None:
+        self._config, starts = config, config.start_urls
         self._starts = [
             (url, start, choice)
             for start in starts
@@ -112,7 +122,10 @@ class _Conversion:
         by_code: dict[str, list[str]] = {}
         earlier: list[tuple[str, str, list[str]]] = []
         for url, start, choice in self._starts:
-            code, globs = self._extractor(start, choice), globs_for(url) or globs_for(re.escape(url)) or []
+            code, globs = (
+                self._extractor(url, start, choice),
+                globs_for(url) or globs_for(re.escape(url)) or [],
+            )
             if any(url.startswith(other) for other, _, _ in earlier):
                 continue
             taken = [
@@ -132,10 +145,14 @@ class _Conversion:
             for code, globs in by_code.items()
         ]
 
-    def _extractor(self, start: _Start, choice: dict[str, str]) -> str:
+    def _extractor(self, url: str, start: _Start, choice: dict[str, str]) -> str:
         config = self._config
         is_one_set = any(re.fullmatch(r"lvl\d|text", name) for name in config.selectors)
-        selectors: Selectors = config.selectors if is_one_set else config.selectors[start.selectors_key]
+        selectors = config.selectors if is_one_set else config.selectors[start.selectors_key]
+        if not isinstance(selectors, dict):
+            raise UsageError(
+                f'`selectors.{start.selectors_key}` must be an object, such as {{"lvl1": "h1"}}.'
+            )
         properties = {"lvl0": '{ selectors: "", defaultValue: "Documentation" }'}
         for name, selector in selectors.items():
             name = "content" if name == "text" else name
@@ -148,14 +165,7 @@ class _Conversion:
         properties |= {name: f"{{ defaultValue: {json.dumps(value)} }}" for name, value in constants.items()}
         properties |= {"pageRank": json.dumps(str(start.page_rank))} if start.page_rank else {}
         headings = f"{{ from: {config.min_indexed_level}, to: 6 }}" if config.min_indexed_level else "true"
-        skipped = [
-            *self._stops,
-            *(
-                []
-                if config.scrape_start_urls
-                else [f"^{re.escape(url)}$" for url, its, _ in self._starts if its is start]
-            ),
-        ]
+        skipped = self._stops if config.scrape_start_urls else [*self._stops, f"^{re.escape(url)}$"]
         lines = [
             *(f"if (new RegExp({json.dumps(each)}).test(url.href)) return [];" for each in skipped),
             *(f"$({json.dumps(selector)}).remove();" for selector in config.selectors_exclude),

@@ -29,7 +29,10 @@ def config_in(source: str, name: str) -> tuple[dict[str, Any], list[str]]:
     except ExtractorError as error:
         cause = str(error).removeprefix("The extractor ").removeprefix("failed at line 4: ")
         raise UsageError(f"{name} cannot be run: {cause}.") from None
-    configs = json.loads(reply["configs"])
+    try:
+        configs = json.loads(reply["configs"])
+    except RecursionError:
+        raise UsageError(f"{name} has a value that is nested too deeply.") from None
     if len(configs) != 1 or not isinstance(configs[0], dict):
         raise UsageError(f"{name} must have one `new Crawler({{...}})`, and has {len(configs)}.")
     return configs[0], reply["odd"]

@@ -7,7 +7,7 @@ from crawler_factory.algolia import APP_ID_PLACEHOLDER, Account, CrawlerApi, edi
 from crawler_factory.core.errors import NotFoundError, UsageError
 from crawler_factory.importing.docsearch import from_docsearch
 from crawler_factory.importing.editor_file import config_in
-from crawler_factory.importing.imported import CRAWLER_FILE, Imported
+from crawler_factory.importing.imported import CRAWLER_FILE, Imported, must_be_plain
 from crawler_factory.review import SITE_FILE, ImportedTable, SiteFile, as_toml, read_text
 
 LARGEST = 5 * 2**20
@@ -19,7 +19,10 @@ def read_crawler_file(path: Path, name: str | None = None) -> Imported:
 
 def read_crawler(text: str, source: str, name: str | None = None) -> Imported:
     """A `new Crawler({...})`, the same as JSON, or a DocSearch config."""
-    if not text.lstrip().startswith("{"):
+    if text.lstrip().startswith("```"):
+        raise UsageError(f"{source} starts with the fence of a block of code. Remove the lines with ```.")
+    is_named_json = source.lower().endswith(".json") and "new Crawler" not in text
+    if not (text.lstrip().startswith("{") or is_named_json):
         config, odd = config_in(text, source)
         return Imported.of(
             config,
@@ -31,6 +34,9 @@ def read_crawler(text: str, source: str, name: str | None = None) -> Imported:
         given = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{source} is not JSON: {error}.") from None
+    if not isinstance(given, dict):
+        raise UsageError(f"{source} must hold one config, in braces.")
+    must_be_plain(given, source)
     return Imported.of(given, source, name) if "actions" in given else from_docsearch(given, source)
 
 

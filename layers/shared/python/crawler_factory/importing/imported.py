@@ -1,6 +1,6 @@
 """A crawler that was made elsewhere, with its secrets taken out."""
 
-import json
+import math
 import re
 from dataclasses import dataclass
 from textwrap import dedent
@@ -13,6 +13,7 @@ from crawler_factory.urls import normalise, origin_of
 Json = dict[str, Any]
 CRAWLER_FILE = "crawler.js"
 SHORTEST_KEY = 8
+DEEPEST = 30
 
 
 @dataclass
@@ -28,10 +29,12 @@ class Imported:
         cls, config: Json, source: str, name: str | None = None, not_carried: list[str] | None = None
     ) -> "Imported":
         """`source` names where it came from, for errors."""
+        must_be_plain(config, source)
         _must_be_whole(config, source)
         key, notes = config.get("apiKey"), list(not_carried or [])
         if isinstance(key, str) and len(key) >= SHORTEST_KEY:
-            config = json.loads(json.dumps(config).replace(json.dumps(key)[1:-1], REDACTED))
+            config = _without(key, config)
+            _must_be_whole(config, source)
         options = config.get("requestOptions") or {}
         secret = ["login"] * ("login" in config) + ["requestOptions"] * any(
             each in options for each in ("headers", "proxy")
@@ -55,6 +58,30 @@ class Imported:
         return Wanted("imported", self.name, self.name, {"appId": app_id, "rateLimit": 8} | self.config)
 
 
+def must_be_plain(value: object, source: str, key: str = "", depth: int = 0) -> None:
+    """What JSON can carry to Algolia, and we can write as JavaScript."""
+    if depth > DEEPEST:
+        raise UsageError(f"In {source}, `{key}` is nested too deeply.")
+    if isinstance(value, float) and not math.isfinite(value):
+        raise UsageError(f"In {source}, `{key}` is not a finite number.")
+    if isinstance(value, dict):
+        if value.get("__type") == "function" and not (depth and isinstance(value.get("source"), str)):
+            raise UsageError(f"In {source}, the function `{key}` has no `source`.")
+        for name, each in value.items():
+            must_be_plain(each, source, name, depth + 1)
+    elif isinstance(value, list):
+        for each in value:
+            must_be_plain(each, source, key, depth + 1)
+
+
+def _without(secret: str, value: Any) -> Any:
+    if isinstance(value, dict):
+        return {_without(secret, name): _without(secret, each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_without(secret, each) for each in value]
+    return value.replace(secret, REDACTED) if isinstance(value, str) else value
+
+
 def _must_be_whole(config: Json, source: str) -> None:
     def is_texts(value: object) -> bool:
         return isinstance(value, list) and all(isinstance(each, str) for each in value)
@@ -72,14 +99,20 @@ def _must_be_whole(config: Json, source: str) -> None:
     ):
         if not is_texts(config.get(key, [])):
             raise UsageError(f"In {source}, `{key}` must be a list of texts.")
+    if not isinstance(config.get("indexPrefix") or "", str):
+        raise UsageError(f"In {source}, `indexPrefix` must be a text.")
+    if not isinstance(config.get("requestOptions") or {}, dict):
+        raise UsageError(f"In {source}, `requestOptions` must be an object.")
+    settings = config.get("initialIndexSettings") or {}
+    if not (isinstance(settings, dict) and all(isinstance(each or {}, dict) for each in settings.values())):
+        raise UsageError(f"In {source}, `initialIndexSettings` must have an object under each index's name.")
     if not (config.get("startUrls") or config.get("sitemaps")):
         raise UsageError(f"{source} has neither `startUrls` nor `sitemaps`.")
     for number, action in enumerate(actions, 1):
         extractor = action.get("recordExtractor")
         has_code = isinstance(extractor, dict) and isinstance(extractor.get("source"), str)
-        if not (
-            isinstance(action.get("indexName"), str) and is_texts(action.get("pathsToMatch")) and has_code
-        ):
+        has_index = isinstance(action.get("indexName"), str) and action["indexName"].strip()
+        if not (has_index and is_texts(action.get("pathsToMatch")) and has_code):
             raise UsageError(
                 f"In {source}, action {number} needs an `indexName`, a list of "
                 f"`pathsToMatch` and a `recordExtractor` function."

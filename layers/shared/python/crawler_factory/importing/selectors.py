@@ -2,8 +2,11 @@
 
 import json
 import re
-from typing import Any
 
+from crawler_factory.core.errors import UsageError
+
+LONGEST_EXPRESSION = 2000
+"""Characters of an XPath or a URL's pattern. Taking one apart needs time by the square of its length."""
 _STEP = re.compile(r"(//|/)(\*|[\w-]+)((?:\[[^\]]*\])*)")
 _TEST = re.compile(r"""contains\(@([\w-]+),\s*(['"])(.*?)\2\)|@([\w-]+)\s*=\s*(['"])(.*?)\5""")
 _PRECEDING = re.compile(r"(.+?)//?preceding::(.+)\[1\]")
@@ -11,10 +14,16 @@ _ATTRIBUTE = re.compile(r"(.+)/@([\w-]+)")
 _LAST_OF = re.compile(r"\((.+)\)\[last\(\)\]")
 
 
-def property_for(name: str, selector: str | dict[str, Any]) -> tuple[str, bool]:
+def property_for(name: str, selector: object) -> tuple[str, bool]:
     """Its value in `recordProps`, and whether it says all that the selector did."""
     given = {"selector": selector} if isinstance(selector, str) else selector
+    if not isinstance(given, dict):
+        raise UsageError(
+            f'The selector for `{name}` must be a text, or an object such as {{"selector": "h1"}}.'
+        )
     text, default = str(given.get("selector") or ""), given.get("default_value")
+    if given.get("type") == "xpath" and len(text) > LONGEST_EXPRESSION:
+        raise UsageError(f"The XPath for `{name}` is over {LONGEST_EXPRESSION:,} characters.")
     css = _as_css(text) if given.get("type") == "xpath" else text
     is_a_level = bool(re.fullmatch("lvl[1-6]|content", name))
     if css is not None and is_a_level:

@@ -101,13 +101,13 @@ def _category_edits(key: str, was: CategoryTable, wanted: CategoryTable) -> Edit
     def differs(*names: str) -> bool:
         return any(getattr(was, name) != getattr(wanted, name) for name in names)
 
-    if wanted.type and differs("type"):
+    if wanted.type is not None and differs("type"):
         yield edit("type", "type", content_type=wanted.type)
     if wanted.selected is not None and differs("selected", "type"):
         yield edit("selected", "select", selected=wanted.selected)
-    if wanted.name and differs("name"):
+    if wanted.name is not None and differs("name"):
         yield edit("name", "rename", name=wanted.name)
-    if wanted.index and differs("index"):
+    if wanted.index is not None and differs("index"):
         yield edit("index", "index", name=wanted.index)
     if differs("approved"):
         yield edit("approved", "approve", approved=wanted.approved)
@@ -128,11 +128,13 @@ def _category_edits(key: str, was: CategoryTable, wanted: CategoryTable) -> Edit
             restore=True,
             **wanted.model_dump(include={"searchable", "facets", "ranking"}),
         )
-    yield from (
-        edit("synonyms", "synonyms", words=words, remove=True)
-        for words in was.synonyms
-        if words not in wanted.synonyms
-    )
-    yield from (
-        edit("synonyms", "synonyms", words=words) for words in wanted.synonyms if words not in was.synonyms
-    )
+    # Removing a set removes those that contain it. So the largest go first, and the wanted are given again.
+    removed = sorted((words for words in was.synonyms if words not in wanted.synonyms), key=len, reverse=True)
+    yield from (edit("synonyms", "synonyms", words=words, remove=True) for words in removed)
+    for words in wanted.synonyms:
+        if words not in was.synonyms or any(_folded(gone) <= _folded(words) for gone in removed):
+            yield edit("synonyms", "synonyms", words=words)
+
+
+def _folded(words: list[str]) -> set[str]:
+    return {word.casefold() for word in words}

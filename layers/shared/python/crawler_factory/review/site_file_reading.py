@@ -32,7 +32,7 @@ _TABLES: dict[tuple[object, int], type[Model]] = {
     ("categories", 5): FieldDecision,
 }
 """By a key's first part and its length, the table that it is in."""
-_HEADER_OR_KEY = re.compile(r"""\s*(?:(\[\[?)([^\]]+)\]|([\w."' -]+?)\s*=)""")
+_HEADER_OR_KEY = re.compile(r"""\s*+(?:(\[\[?)([^\]]+)\]|([\w."' -]++)\s*=)""")
 
 Key = Sequence[str | int]
 
@@ -71,8 +71,16 @@ def read_site_file(folder: Path) -> ReadFile:
     except ValidationError as error:
         first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
         key = first["loc"]
+    except (RecursionError, ValueError):  # tomllib lets these through.
+        raise UsageError(
+            f"{path} has a value that is nested too deeply, or a number that is too long."
+        ) from None
     if key == ("format",):
-        raise _error(path, text, key, "This Crawler Factory reads only format 1.")
+        raise _error(path, text, key, "This Crawler Factory reads only format 1: `format = 1`.")
+    if first["type"] == "list_type" and "synonyms" in key[2:3]:
+        raise _error(
+            path, text, key, 'Give each set its own brackets, as in [["chai", "tea"], ["pot", "kettle"]].'
+        )
     if first["type"] == "extra_forbidden":
         known = _TABLES.get((key[0], len(key)), SiteFile).model_fields
         raise _error(path, text, key, f"There is no such key. {likely(str(key[-1]), known)}")

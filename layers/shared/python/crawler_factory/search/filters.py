@@ -7,8 +7,10 @@ from collections.abc import Iterable
 from crawler_factory.core.errors import UsageError
 from crawler_factory.search.tables import facet_word
 
-_FACET = re.compile(r"\s*([\w.]+)\s*:\s*(.*\S)\s*", re.DOTALL)
-_NUMBER = re.compile(r"\s*(\w+)\s*([<>]=?|=)\s*(-?\d{1,20}(?:\.\d+)?)\s*")
+MOST_FILTERS = 200
+"""SQLite refuses an expression of a thousand parts."""
+_FACET = re.compile(r"([\w.]+)\s*:\s*(\S.*)", re.DOTALL)
+_NUMBER = re.compile(r"(\w+)\s*([<>]=?|=)\s*(-?\d{1,20}(?:\.\d+)?)")
 
 
 class Filters:
@@ -17,7 +19,9 @@ class Filters:
     def __init__(self, typed: Iterable[str] = ()) -> None:
         self.facets: dict[str, list[str]] = defaultdict(list)
         self.numbers: list[tuple[str, str, float]] = []
-        for text in typed:
+        for number, text in enumerate(map(str.strip, typed), 1):
+            if number > MOST_FILTERS:
+                raise UsageError(f"A search takes at most {MOST_FILTERS} filters.")
             if found := _FACET.fullmatch(text):
                 self.facets[found[1]].append(found[2])
             elif found := _NUMBER.fullmatch(text):
