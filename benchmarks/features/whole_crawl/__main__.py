@@ -47,7 +47,7 @@ def time_site(size: int, wanted: list[str]) -> dict[str, Bench]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pages", nargs="*", type=int, default=[100, 500, 5000], help="100 or more")
+    parser.add_argument("pages", nargs="*", type=int, default=[100, 400, 4000], help="100 or more")
     parser.add_argument("--only", action="append", choices=INTERFACES)
     args = parser.parse_args()
     os.environ |= ENVIRONMENT

@@ -44,13 +44,15 @@ class Entry(NamedTuple):
     def with_links(self, records: list[Record]) -> list[Record]:
         """With what only the whole site can tell: its rank, and on its smallest record what links call it."""
         records = [record | {"link_rank": level_of(self.rank)} for record in records]
-        sizes = [size_of(record) for record in records] if self.link_texts else []
-        if sizes:
-            place = 0 if "hierarchy" in records[0] else sizes.index(min(sizes))
-            texts = [text for text in self.link_texts or () if text != str(records[0].get("title")).lower()]
-            while texts and sizes[place] + size_of({LINK_TEXT: texts}) > MAX_RECORD_BYTES - SPARE_BYTES:
-                texts.pop()
-            records[place] |= {LINK_TEXT: texts} if texts else {}
+        title = str(records[0].get("title")).lower() if records else ""
+        texts = [text for text in self.link_texts or () if text != title]
+        if not (records and texts):
+            return records
+        sizes = [size_of(record) for record in (records[:1] if "hierarchy" in records[0] else records)]
+        while texts and min(sizes) + size_of({LINK_TEXT: texts}) > MAX_RECORD_BYTES - SPARE_BYTES:
+            texts.pop()
+        if texts:
+            records[sizes.index(min(sizes))][LINK_TEXT] = texts
         return records
 
     @property

@@ -79,10 +79,14 @@ class Index:
         match = " AND ".join(term.as_match(2) for term in self._terms(query, speller)) or _EVERY_RECORD
         rows = self._rows(match, query, "same, records.facets", MOST_COUNTED)
         facets: dict[str, Counter[str]] = defaultdict(Counter)
-        for text, times in Counter(dict(rows).values()).items():
-            for name, values in json.loads(text).items():
-                facets[name].update(dict.fromkeys(map(str, values), times))
-        return Counts(len(dict(rows)), dict(facets), are_exact=len(rows) < MOST_COUNTED)
+        hits = dict(rows)
+        times = Counter(hits.values())
+        # As one list, they are parsed several times as fast.
+        for own, count in zip(json.loads(f"[{','.join(times)}]"), times.values(), strict=True):
+            for name, values in own.items():
+                for value in dict.fromkeys(map(str, values)):
+                    facets[name][value] += count
+        return Counts(len(hits), dict(facets), are_exact=len(rows) < MOST_COUNTED)
 
     def record(self, id: int) -> Record:
         (packed,) = self._db.execute("SELECT record FROM records WHERE id = ?", (id,)).fetchone()

@@ -50,6 +50,14 @@ class Rules(Model):
     def facets(self) -> list[str]:
         return [attribute_in(entry) for entry in self.attributes_for_faceting or []]
 
+    @cached_property
+    def ranked_by(self) -> list[tuple[str, int]]:
+        """The custom ranking's attributes, each with -1 if more is better."""
+        return [
+            (attribute_in(entry), -1 if entry.startswith("desc") else 1)
+            for entry in self.custom_ranking or []
+        ]
+
     def searched_values(self, record: Record) -> list[list[str]]:
         names = self.searched or [[name for name in record if name not in NOT_SEARCHED_BY_DEFAULT]]
         return [[str(value) for name in equal for value in values_at(record, name)] for equal in names]
@@ -57,9 +65,8 @@ class Rules(Model):
     def custom_key(self, record: Record) -> tuple[float, ...]:
         """Lower is better. A record that lacks an attribute comes last by it. Text is not ranked by."""
         key = []
-        for entry in self.custom_ranking or []:
-            value = next(values_at(record, attribute_in(entry)), None)
-            sign = -1 if entry.startswith("desc") else 1
+        for name, sign in self.ranked_by:
+            value = next(values_at(record, name), None)
             key.append(sign * value if isinstance(value, int | float) else float("inf"))
         return tuple(key)
 
