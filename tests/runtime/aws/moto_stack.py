@@ -45,6 +45,11 @@ def _as_boto_spells_them(self, parameters):
         parameters[name[0].lower() + name[1:]] = parameters.pop(name)
 
 
+def _as_aws_spells_it(self, response):
+    """moto hands boto's `executionArn` to the next state, where AWS has capitals."""
+    response["ExecutionArn"] = response.pop("executionArn")
+
+
 @contextmanager
 def deployed(template, invoke):
     """Gives each resource's physical id. `invoke(function, event)` stands in for Lambda's runtime."""
@@ -67,6 +72,7 @@ def deployed(template, invoke):
         mock.patch.object(DynamoHandler, "call_action", one_at_a_time),
         mock.patch.object(LambdaSimpleBackend, "invoke", route),
         mock.patch.object(StateTaskServiceSfn, "_normalise_parameters", _as_boto_spells_them),
+        mock.patch.object(StateTaskServiceSfn, "_normalise_response", _as_aws_spells_it),
     ):
         stacks = boto3.client("cloudformation")
         stacks.create_stack(StackName="test", TemplateBody=json.dumps(_deployable(template)))

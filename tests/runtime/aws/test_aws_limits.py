@@ -134,3 +134,10 @@ def test_a_crawl_queues_only_the_shards_that_its_rate_can_use(ports, monkeypatch
     assert ShardQueue(job).most == ShardQueue(job, "crawl", in_browser=True).most == 400
     assert queue_after(from_saved=True, base=1, earlier=[Run(number=1, limit=100)]).most == 2
     assert queue_after(earlier=[Run(number=1)]).most == 400
+
+
+def test_a_zip_file_goes_to_api_gateway_in_base64(ports, monkeypatch):
+    job, data = Job.start(ports, "acme", "example.com", Options()), bytes(range(256))
+    monkeypatch.setattr("crawler_factory.interfaces.api.exports.export_part", lambda *_: (mock.Mock(), data))
+    reply = answer_to("acme", "GET", f"/sessions/{job.session.id}/export")
+    assert (reply["isBase64Encoded"], base64.b64decode(reply["body"])) == (True, data)

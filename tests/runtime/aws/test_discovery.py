@@ -69,6 +69,7 @@ def test_a_long_session_goes_on_in_new_executions(cloud, serve, monkeypatch):
     job = cloud.session_for(serve(shop()))
     cloud.run(job)
     assert job.session.status == "ready"
+    assert {each["status"] for each in cloud.executions()} == {"SUCCEEDED"}
     events = list(map(json.loads, cloud.payloads))
     # Also in the middle of a stage of tasks, none of which is then done twice.
     assert max(each.get("events", 0) for each in events) <= 30 + 2 * EVENTS_A_CALL
