@@ -6,7 +6,9 @@ from crawler_factory import Page, learn_extractor
 from crawler_factory.algolia.building import build
 from crawler_factory.algolia.calls import wait_until
 from crawler_factory.algolia.control import RunControl
+from crawler_factory.runtime.local.runner import Unattended, run
 from crawler_factory.sandbox.documents import UnreadableDocumentError, document_as_xhtml
+from crawler_factory.services.sections import sections_under
 from crawler_factory.testing.stand_in.server import StandIn
 from tests.documents import docx, pdf
 from tests.sites import Reply, page, urlset, words_for
@@ -126,3 +128,11 @@ def test_a_documents_language_is_told_by_its_words(text, lang):
     extractor = learn_extractor([], "document", languages=["de-DE"])
     [record] = extractor.run(Page("https://example.test/a.pdf", document_as_xhtml(pdf("A heading", text))))
     assert record.get("lang") == lang
+
+
+def test_the_picture_of_a_site_has_its_documents(serve, new_job):
+    job = new_job(serve(library()).origin, job="discover")
+    run(job, Unattended())
+    assert {each.path: each.categories for each in sections_under(job, "/").sections}["/f/"] == {
+        "document": 8
+    }

@@ -258,3 +258,8 @@ def test_a_manuals_pages_without_code_stay_in_the_manual():
     others = [sample("guide", 0.3), sample("company", 0.3), sample("guide", 0.3, "landing")]
     favour_the_manual([*(sample("guide", 0.9) for _ in range(8)), *others])
     assert [each.scores["docs"] > 0.5 for each in others] == [True, False, False]
+
+
+def test_a_folder_called_current_is_no_version_on_a_site_without_a_manual(cli, serve):
+    pages = {f"/accounts/current/{name}": post(name) for name in NAMES}
+    assert cli.discover(serve(site_of(pages)))["versions"] == []

@@ -61,3 +61,19 @@ def test_pages_that_are_only_rewritten_are_no_drift(cli, serve):
     session = cli.discover(serve(files))["session"]
     files |= posts('<div id="content">{text}</div>', lambda topic: prose(f"old {topic}", 2))
     assert cli.json("rediscover", session)["changes"] == []
+
+
+def test_a_field_is_followed_to_an_element_that_nothing_marks_as_it(cli, serve):
+    frame = '<p class="{0}">Ines Marlow</p><div id="content">{{text}}</div><p class="{1}">{{topic}} shelf</p>'
+    files = posts(frame.format("author", "place"))
+    session = cli.discover(serve(files))["session"]
+    [category] = [each for each in cli.json("review", session)["categories"] if each["url_count"] >= 6]
+    cli("review", session, "type", category["name"], "article")
+    cli("review", session, "field", "all", "shelf", "--selector", ".place")
+    files |= posts(frame.format("small-print", "corner"))
+    repair = cli.json("rediscover", session)["repair"]
+    assert "  ! your selector for shelf, .place, finds nothing now. Its value is in .corner" in repair
+    cli("rediscover", session, "--approve")
+    assert {record.get("author") for record in cli.lines("crawl", session) if "/blog/" in record["url"]} == {
+        "Ines Marlow"
+    }

@@ -10,6 +10,7 @@ import { Facts, Field, Outside, Select, type Values } from "../ui/parts";
 type Question = "rename" | "merge" | "split" | "retype";
 type Props = { blueprint: Blueprint; category: Category };
 
+const OTHER_PAGES = "other"; // It is for doubtful pages, so it has no type to approve.
 const TONES = { green: "good", yellow: "warn", amber: "bad" };
 const NEGLIGIBLE = 0.05;
 
@@ -77,6 +78,7 @@ export function CategoryRow({ blueprint, category, edit }: Props & { edit: (edit
 
 export const Approval = ({ category, edit }: { category: Category; edit: (edit: Edit) => void }) =>
   category.light === "amber" &&
+  category.key !== OTHER_PAGES &&
   (category.decided ? (
     <span className="quiet">{m.review.approved}</span>
   ) : (

@@ -26,11 +26,12 @@ if TYPE_CHECKING:
         size_of,
         try_extractor,
     )
-    from .visible_tree import VisibleTree
+    from .visible_tree import BYTES_PER_WORD, VisibleTree
 else:
     __getattr__ = lazy_exports(__name__)
 
 __all__ = [
+    "BYTES_PER_WORD",
     "COMPARED_CHARACTERS",
     "LINK_TEXT",
     "MAX_RECORDS_PER_PAGE",

@@ -11,9 +11,8 @@ if TYPE_CHECKING:
     from .engine import Engine, Found, Query
     from .filters import Filters
     from .hits import Citation, Results, snippet_of, spans_in, title_of
-    from .hybrid import hybrid_search
     from .live import LiveSearch
-    from .searching import WITHOUT_LINK_TEXT, best_pages, search, search_with, uses_link_text
+    from .searching import WITHOUT_LINK_TEXT, best_pages, search, uses_link_text
     from .tables import Definition, write_indices
     from .terms import Term
     from .words import placed_words, words_of
@@ -34,11 +33,9 @@ __all__ = [
     "Term",
     "best_pages",
     "engine_of",
-    "hybrid_search",
     "placed_words",
     "search",
     "search_as_asked",
-    "search_with",
     "snippet_of",
     "spans_in",
     "title_of",

@@ -1,4 +1,4 @@
-"""A picture of a site: the sections under one path, by size and category. It reads only the census."""
+"""A picture of a site: the sections under one path, by size and category. It reads no inventory."""
 
 from collections import Counter, defaultdict
 
@@ -40,6 +40,15 @@ def sections_under(job: Job, path: str) -> SiteMap:
             key = COPIES if cluster.family == TWINS else owners[group][0].key if group in owners else NOBODY
             sizes[name][key] += cluster.count / len(cluster.sample)
             seen[name] += 1
+    for category in filter(
+        lambda each: each.has_documents, blueprint.categories
+    ):  # The census has only pages.
+        known = [url for group in category.groups for url in (*group.samples, *group.unread)]
+        for url in filter(lambda url: path_of(url).startswith(path), known):
+            name = path_of(url)[len(path) :].partition("/")[0]
+            sizes[name][category.key] += category.url_count / len(known)
+            seen[name] += 1
+            is_estimated |= len(known) < category.url_count
     largest = sorted(
         (name for name in sizes if name and seen[name] >= LEAST_PAGES),
         key=lambda name: -sum(sizes[name].values()),

@@ -35,7 +35,7 @@ def assemble(job: Job) -> Blueprint:
         site_type=session.preflight.site_type,
         languages=sorted({*session.preflight.languages, *lifted}),
         path_languages=sorted({code for tree in structure.trees for code in tree.languages}),
-        version_folders=_version_folders(structure),
+        version_folders=_version_folders(structure, groups),
         roots=[tree.patterns(())[1] for tree in structure.trees],
         url_count=inventory.url_count,
         document_count=max(
@@ -59,13 +59,15 @@ def assemble(job: Job) -> Blueprint:
     return blueprint
 
 
-def _version_folders(structure: SiteStructure) -> dict[str, list[Pattern]]:
+def _version_folders(structure: SiteStructure, groups: list[Group]) -> dict[str, list[Pattern]]:
     folders: dict[str, list[Pattern]] = {}
     for tree in structure.trees:
         for steps, node in tree.root.walk():
             for name in filter(is_version, names_in(steps[-1]) if steps and node.children else ()):
                 folders.setdefault(name, []).extend(filter(None, tree.patterns(steps)))
-    return dict(sorted(folders.items()))
+    # Without a manual or a numbered version, /current/ and /next/ are only words.
+    has_a_manual = any(group.extractor.plan.layout == "docsearch" for group in groups)
+    return dict(sorted(folders.items())) if has_a_manual or not all(map(str.isalpha, folders)) else {}
 
 
 def _categories(groups: list[Group], drafts: Drafts, area: Area) -> list[Category]:

@@ -58,7 +58,8 @@ def field_changes(
                 stopped.add(field.name)
                 yield Change(
                     kind="field",
-                    message=f"In {category.name}, {field.name} fills on {field.fill_rate:.0%} of pages, "
+                    message=f"In {_name_of(category, group)}, {field.name} fills "
+                    f"on {field.fill_rate:.0%} of pages, "
                     f"down from {before:.0%}.",
                     category=category.name,
                     group=group.id,
@@ -69,6 +70,10 @@ def field_changes(
                 )
         if not category.has_documents and "content" not in stopped:
             yield from _text_change(category, group, earlier, pages)
+
+
+def _name_of(category: Category, group: Group) -> str:
+    return f"{category.name} ({group.id})" if len(category.groups) > 1 else category.name
 
 
 def earlier_pages(baseline: Job, pages: Iterable[Page]) -> list[Page]:
@@ -94,7 +99,7 @@ def _text_change(
         if is_sure and len(urls) > STOPPED_SHARE * len(by_url):
             yield Change(
                 kind="field",
-                message=f"In {category.name}, records now {fault}.",
+                message=f"In {_name_of(category, group)}, records now {fault}.",
                 category=category.name,
                 group=group.id,
                 field="content",

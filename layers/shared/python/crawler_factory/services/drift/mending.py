@@ -1,6 +1,6 @@
 """Learns a broken extractor again, and takes of the new one only what is better than the old."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +9,8 @@ from crawler_factory.content import Page
 from crawler_factory.discovery import learn_and_try
 from crawler_factory.extract import TEXT_PLAN, Extractor, KnownText, Trial, try_extractor
 from crawler_factory.review import with_fields
-from crawler_factory.services.drift.text import strayed
+from crawler_factory.services.drift.moved import Pair, followed, pairs_of
+from crawler_factory.services.drift.text import sorted_lines, strayed
 
 
 @dataclass
@@ -28,9 +29,18 @@ class _Tried(NamedTuple):
 
 
 def mend(
-    group: Group, old: Extractor, decided: dict[str, FieldDecision], pages: list[Page], known: KnownText
+    group: Group,
+    old: Extractor,
+    decided: dict[str, FieldDecision],
+    pages: list[Page],
+    earlier: list[Page],
+    chrome: Set[int],
 ) -> Mending:
-    """`old` is as it was learnt, without the fields that a person has `decided` on."""
+    """`old` is as it was learnt, without the fields that a person has `decided` on.
+
+    `earlier` are the same pages from before the site changed, and `chrome` is what the site now repeats.
+    """
+    known, pairs = KnownText(chrome, sorted_lines(group.extractor, earlier)), pairs_of(earlier, pages)
 
     def tried(extractor: Extractor) -> _Tried:
         whole = with_fields(extractor, decided).with_text(group.extractor.plan.own_text)
@@ -41,9 +51,11 @@ def mend(
 
     new, held_back, held_out = learn_and_try(pages, old.content_type, old, known=known)
     now = tried(old)
-    after = tried(_best_of(now, tried(new)))
+    moved = {name: to for name, field in old.plan.fields.items() if (to := followed(field, pairs)) != field}
+    after = tried(_best_of(tried(old.with_fields(old.plan.fields | moved)), tried(new), moved))
+    advice = list(_advice_on_own_selectors(group, pairs))
     if not _is_better(after, now):
-        return Mending(None, list(_field_lines(group.trial, now.trial, None)))
+        return Mending(None, [*_field_lines(group.trial, now.trial, None), *advice])
     best, test_urls = after.extractor, {page.url for page in held_back.pages}
     trial = try_extractor(best, [page for page in pages if page.url in test_urls])
     relearnt = Relearnt(extractor=best, samples=[page.url for page in pages], trial=trial, held_out=held_out)
@@ -53,15 +65,24 @@ def mend(
             f"  the text differs from before by {now.strayed:,} characters "
             f"now, {after.strayed:,} after the repair"
         )
-    return Mending(relearnt, lines)
+    return Mending(relearnt, lines + advice)
 
 
-def _best_of(old: _Tried, new: _Tried) -> Extractor:
+def _advice_on_own_selectors(group: Group, pairs: list[Pair]) -> Iterator[str]:
+    """A repair leaves a person's decisions alone."""
+    for name in group.added_fields:
+        if (field := group.extractor.plan.fields.get(name)) and (to := followed(field, pairs)) != field:
+            was, now = field.sources[0].query, to.sources[0].query
+            yield f"  ! your selector for {name}, {was}, finds nothing now. Its value is in {now}"
+
+
+def _best_of(old: _Tried, new: _Tried, moved: Container[str]) -> Extractor:
     """A field that could not be learnt again stays too, since the site may bring it back."""
     was, would_be, old_plan = _rates(old.trial), _rates(new.trial), old.extractor.plan
     fields = dict(new.extractor.plan.fields)
     for name, field in old_plan.fields.items():
-        if name not in fields or would_be.get(name, 0) < was.get(name, 0):
+        gain = would_be.get(name, 0) - was.get(name, 0)
+        if not would_be.get(name) or gain < 0 or (name in moved and not gain):
             fields[name] = field
     best = new.extractor.with_fields(fields)
     if (would_be["content"], -new.strayed) < (was["content"], -old.strayed):

@@ -7,14 +7,13 @@ from itertools import chain
 from crawler_factory.blueprint import Blueprint, Category, Group, Relearnt, Route, Router, latest_blueprint
 from crawler_factory.check import Mender
 from crawler_factory.discovery import site_chrome
-from crawler_factory.extract import KnownText, try_extractor
+from crawler_factory.extract import try_extractor
 from crawler_factory.job import Job
 from crawler_factory.review import as_learnt, findings_and_decisions, resolve
 from crawler_factory.services.drift.fields import earlier_pages, fresh_pages
 from crawler_factory.services.drift.mending import mend
 from crawler_factory.services.drift.record import Change
 from crawler_factory.services.drift.sections import Tally, new_documents, pages_of, sections_of
-from crawler_factory.services.drift.text import sorted_lines
 
 
 class Repair:
@@ -58,9 +57,11 @@ class Repair:
             return
         old = self._findings.extractor_of(group.id, category.content_type) or as_learnt(group)
         pages = fresh_pages(self._fresh, self._before, group, self._new)
-        earlier = sorted_lines(group.extractor, earlier_pages(self._baseline, pages))
-        known = KnownText(site_chrome(self._fresh), earlier)
-        mending = mend(group, old, self._decisions.fields_of(category.key, group.id), pages, known)
+        decided, earlier = (
+            self._decisions.fields_of(category.key, group.id),
+            earlier_pages(self._baseline, pages),
+        )
+        mending = mend(group, old, decided, pages, earlier, site_chrome(self._fresh))
         if mending.relearnt:
             # Those learnt for other types are of the old design too.
             self._findings.relearnt[group.id] = {category.content_type: mending.relearnt}
