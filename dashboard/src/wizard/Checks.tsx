@@ -24,7 +24,7 @@ export const useChecks = ({ session, version }: Blueprint, isConnected: boolean)
     },
   });
 
-export const Findings = ({ findings }: { findings: Schemas["Finding"][] }) => (
+export const Findings = ({ findings }: { findings: Schemas["BuildFinding"][] }) => (
   <ul className="plain-list">
     {findings.map(({ level, category, message, url }, place) => (
       <li key={place}>

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .crawler_tests import Extracted
     from .deploying import BuildPlan, BuildRefusedError, Deployment
     from .editor import editor_source
-    from .findings import Finding
+    from .findings import BuildFinding
     from .forecast import Forecast
     from .index_settings import settings_with_links
     from .ledger import Ledger
@@ -57,6 +57,7 @@ __all__ = [
     "Action",
     "AlgoliaError",
     "Answer",
+    "BuildFinding",
     "BuildOptions",
     "BuildPlan",
     "BuildRefusedError",
@@ -71,7 +72,6 @@ __all__ = [
     "CrawlerStatus",
     "Deployment",
     "Extracted",
-    "Finding",
     "Forecast",
     "IndexFacts",
     "Ledger",

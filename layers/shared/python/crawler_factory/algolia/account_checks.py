@@ -9,7 +9,7 @@ from crawler_factory.algolia.calls import side_by_side
 from crawler_factory.algolia.crawler_api import CrawlerApi
 from crawler_factory.algolia.editor import as_javascript
 from crawler_factory.algolia.edits import Written, fingerprint
-from crawler_factory.algolia.findings import Finding
+from crawler_factory.algolia.findings import BuildFinding
 from crawler_factory.algolia.ledger import MadeCrawler, MadeForSite
 from crawler_factory.algolia.marks import built_by_the_first_release, recall
 from crawler_factory.algolia.plans import PLANS
@@ -74,7 +74,7 @@ class AccountSurvey:
         self._names = {crawler["id"]: crawler["name"] for crawler in api.crawlers()}
         self._indices = search.indices()
         self._owners = {index: crawler for crawler in wanted for index in crawler.indices}
-        self.findings: list[Finding] = []
+        self.findings: list[BuildFinding] = []
         recall(made, search, self._indices.difference(recalled))
         self._reconcile()
         self._adopt(adopt)
@@ -236,11 +236,11 @@ class AccountSurvey:
 
     def _block(self, kind: str, message: str, crawler: Wanted | None = None) -> None:
         category = crawler.category if crawler else None
-        self.findings.append(Finding(level="blocker", kind=kind, message=message, category=category))
+        self.findings.append(BuildFinding(level="blocker", kind=kind, message=message, category=category))
 
     def _warn(self, kind: str, message: str, crawler: Wanted | None = None) -> None:
         category = crawler.category if crawler else None
-        self.findings.append(Finding(level="warning", kind=kind, message=message, category=category))
+        self.findings.append(BuildFinding(level="warning", kind=kind, message=message, category=category))
 
 
 def _diff(live: Json, changes: Json) -> Iterator[str]:

@@ -10,7 +10,7 @@ from crawler_factory.algolia.build_settings import BuildOptions, save_build_sett
 from crawler_factory.algolia.crawler_api import CrawlerApi
 from crawler_factory.algolia.crawler_tests import CrawlerTest, run_crawler_tests
 from crawler_factory.algolia.deploying import BuildPlan, BuildRefusedError, Deployment
-from crawler_factory.algolia.findings import Finding
+from crawler_factory.algolia.findings import BuildFinding
 from crawler_factory.algolia.ledger import Ledger, MadeForSite
 from crawler_factory.algolia.marks import recall
 from crawler_factory.algolia.previewing import IndexView, Preview, preview
@@ -41,7 +41,7 @@ class BuildResult(Model):
     blueprint_version: int
     built_at: datetime
     crawlers: list[BuiltCrawler]
-    findings: list[Finding]
+    findings: list[BuildFinding]
     search_key: str | None
     """Made to be published: it can only search the indices that we made for this site."""
     snippet: str

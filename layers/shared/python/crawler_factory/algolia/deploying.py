@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from crawler_factory.algolia.account import Account
 from crawler_factory.algolia.account_checks import AccountSurvey, Step
 from crawler_factory.algolia.crawler_api import CrawlerApi
-from crawler_factory.algolia.findings import Finding, blockers_among
+from crawler_factory.algolia.findings import BuildFinding, blockers_among
 from crawler_factory.algolia.index_writing import IndexWriter
 from crawler_factory.algolia.ledger import Ledger, MadeForSite
 from crawler_factory.algolia.search_api import SearchApi
@@ -22,16 +22,16 @@ class BuildPlan(Model):
     app_id: str
     blueprint_version: int = 0
     steps: list[Step]
-    findings: list[Finding]
+    findings: list[BuildFinding]
     forecast: list[str] = []
 
     @property
-    def blockers(self) -> list[Finding]:
+    def blockers(self) -> list[BuildFinding]:
         return blockers_among(self.findings)
 
 
 class BuildRefusedError(CrawlerFactoryError):
-    def __init__(self, blockers: list[Finding]) -> None:
+    def __init__(self, blockers: list[BuildFinding]) -> None:
         lines = [
             "Nothing was built:",
             *(f"- {each.category or 'The site'}: {each.message}" for each in blockers),
@@ -79,7 +79,7 @@ class Deployment:
         wanted: list[Wanted],
         session: str,
         note: Callable[[str], None],
-    ) -> tuple[list[str], str | None, list[Finding]]:
+    ) -> tuple[list[str], str | None, list[BuildFinding]]:
         """Only while the ledger is locked. Returns the crawlers' ids, the search key and any warnings."""
         indices = IndexWriter(SearchApi.of(self.account), self.ledger, made, self.overwrite)
         writer, ids = Writer(api, indices, session), []

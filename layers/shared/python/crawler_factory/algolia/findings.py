@@ -5,7 +5,7 @@ from typing import Literal
 from crawler_factory.core.model import Model
 
 
-class Finding(Model):
+class BuildFinding(Model):
     level: Literal["fixed", "warning", "blocker"]
     """Whether the config already deals with it, the user should, or the user must."""
     kind: str
@@ -14,5 +14,5 @@ class Finding(Model):
     category: str | None = None
 
 
-def blockers_among(findings: list[Finding]) -> list[Finding]:
+def blockers_among(findings: list[BuildFinding]) -> list[BuildFinding]:
     return [finding for finding in findings if finding.level == "blocker"]

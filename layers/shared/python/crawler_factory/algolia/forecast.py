@@ -3,7 +3,7 @@
 from statistics import mean
 
 from crawler_factory.algolia.config import Crawler
-from crawler_factory.algolia.findings import Finding
+from crawler_factory.algolia.findings import BuildFinding
 from crawler_factory.algolia.plans import PLANS, RUNS_A_MONTH, SCHEDULE_HOURS
 from crawler_factory.blueprint import Category
 from crawler_factory.core.model import Model
@@ -96,9 +96,10 @@ class Forecast(Model):
             ),
         ]
 
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[BuildFinding]:
         found = [
-            Finding(level="blocker", kind=kind, message=message) for kind, message in self._problems().items()
+            BuildFinding(level="blocker", kind=kind, message=message)
+            for kind, message in self._problems().items()
         ]
         plan = PLANS[self.plan]
         if not plan.blocks and plan.records and self.peak_records > plan.records:
@@ -106,13 +107,13 @@ class Forecast(Model):
                 f"Records past the plan's {plan.records:,} are billed, and "
                 f"there will be about {self.peak_records:,}."
             )
-            found.append(Finding(level="warning", kind="records", message=message))
+            found.append(BuildFinding(level="warning", kind="records", message=message))
         if self.fetched - self.fetched_by_one >= max(WORTH_SAVING, self.fetched_by_one):
             message = (
                 f"These crawlers fetch {self.fetched:,} URLs a run, as several read the same pages. "
                 f"One crawler for all the indices would fetch {self.fetched_by_one:,}."
             )
-            found.append(Finding(level="warning", kind="one_crawler", message=message))
+            found.append(BuildFinding(level="warning", kind="one_crawler", message=message))
         return found
 
     def _problems(self) -> dict[str, str]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from crawler_factory.algolia.calls import AlgoliaError
 from crawler_factory.algolia.edits import Written, fingerprints
-from crawler_factory.algolia.findings import Finding
+from crawler_factory.algolia.findings import BuildFinding
 from crawler_factory.algolia.ledger import Ledger, MadeForSite
 from crawler_factory.algolia.marks import marked, search_key_label
 from crawler_factory.algolia.search_api import SearchApi
@@ -18,7 +18,7 @@ class IndexWriter:
     ledger: Ledger
     made: MadeForSite
     overwrite: bool
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[BuildFinding] = field(default_factory=list)
     _pending: set[str] = field(default_factory=set)
 
     def write(self, name: str, wanted: dict[str, Any], synonyms: Synonyms) -> None:
@@ -74,5 +74,5 @@ class IndexWriter:
             )
 
     def _warn(self, kind: str, message: str) -> None:
-        if (finding := Finding(level="warning", kind=kind, message=message)) not in self.findings:
+        if (finding := BuildFinding(level="warning", kind=kind, message=message)) not in self.findings:
             self.findings.append(finding)

@@ -4,7 +4,7 @@ import math
 from itertools import islice
 
 from crawler_factory.algolia.config import Crawler
-from crawler_factory.algolia.findings import Finding
+from crawler_factory.algolia.findings import BuildFinding
 from crawler_factory.blueprint import Blueprint, misrouted
 from crawler_factory.discovery import Inventory, SiteStructure
 from crawler_factory.job import Job
@@ -15,21 +15,21 @@ READ_URLS = 200_000
 """A huge inventory is in hash partitions, so its start is a fair share of it."""
 
 
-def check_patterns(job: Job, blueprint: Blueprint) -> list[Finding]:
+def check_patterns(job: Job, blueprint: Blueprint) -> list[BuildFinding]:
     urls = spread_of(job) + [url for _, group in blueprint.owners().values() for url in group.unread]
     wrong = misrouted(blueprint.routes, list(dict.fromkeys(urls)))
     message = f"The patterns send {len(wrong):,} of the URLs checked to no crawler, or to the wrong one."
-    return [Finding(level="warning", kind="patterns", message=message, url=wrong[0])] if wrong else []
+    return [BuildFinding(level="warning", kind="patterns", message=message, url=wrong[0])] if wrong else []
 
 
-def check_exclusions(crawler: Crawler) -> list[Finding]:
+def check_exclusions(crawler: Crawler) -> list[BuildFinding]:
     """What a crawler is kept out of is decided apart from what it takes, so the two are tried together."""
     hits = match_globs(crawler.config.exclusion_patterns, crawler.sample_urls)
     if not hits or not all(hits):
         return []
     message = "Its exclusions match every sample of its pages, so it would index nothing."
     return [
-        Finding(
+        BuildFinding(
             level="blocker",
             kind="patterns",
             category=crawler.category,

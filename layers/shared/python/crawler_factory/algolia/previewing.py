@@ -17,7 +17,7 @@ from crawler_factory.algolia.config import (
     schedule_text,
 )
 from crawler_factory.algolia.entry_points import EntryPointFinder, EntryPoints
-from crawler_factory.algolia.findings import Finding
+from crawler_factory.algolia.findings import BuildFinding
 from crawler_factory.algolia.forecast import CrawlForecast, Forecast
 from crawler_factory.algolia.ledger import Ledger, MadeCrawler, MadeForSite
 from crawler_factory.algolia.pattern_check import check_exclusions, check_patterns
@@ -60,7 +60,7 @@ class Preview(Model):
     blueprint_version: int
     crawlers: list[Crawler]
     indices: list[IndexView]
-    findings: list[Finding]
+    findings: list[BuildFinding]
     forecast: Forecast
     settings: BuildSettings
 
@@ -206,20 +206,20 @@ def _shares_of_rate(session: Session, targets: list[Target]) -> list[int]:
     return [1 + int(spare * target.url_count / sum(each.url_count for each in targets)) for target in targets]
 
 
-def _unready(session: Session, blueprint: Blueprint) -> list[Finding]:
+def _unready(session: Session, blueprint: Blueprint) -> list[BuildFinding]:
     selected = [category for category in blueprint.categories if category.selected]
     if not selected:
-        return [Finding(level="blocker", kind="nothing_selected", message="No category is selected.")]
+        return [BuildFinding(level="blocker", kind="nothing_selected", message="No category is selected.")]
     return [
-        Finding(level="blocker", kind="unready", category=category.name, message=f"Not ready: {lack}.")
+        BuildFinding(level="blocker", kind="unready", category=category.name, message=f"Not ready: {lack}.")
         for category in selected
         for lack in category.lacks(may_go_untested=session.transport == "none")
     ]
 
 
-def _past_limits(crawler: Crawler) -> list[Finding]:
+def _past_limits(crawler: Crawler) -> list[BuildFinding]:
     actions = crawler.config.actions
     if len(actions) <= MAX_ACTIONS and all(len(action.paths_to_match) <= MAX_PATTERNS for action in actions):
         return []
     message = f"It needs more than Algolia's {MAX_ACTIONS} actions of {MAX_PATTERNS} patterns. Split it."
-    return [Finding(level="blocker", kind="limits", category=crawler.category, message=message)]
+    return [BuildFinding(level="blocker", kind="limits", category=crawler.category, message=message)]

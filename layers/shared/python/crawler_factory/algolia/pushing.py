@@ -12,7 +12,7 @@ from crawler_factory.algolia.account import Account
 from crawler_factory.algolia.calls import CALLS_AT_ONCE, is_out_of_time, side_by_side
 from crawler_factory.algolia.crawler_api import CrawlerApi
 from crawler_factory.algolia.edits import fingerprint
-from crawler_factory.algolia.findings import Finding, blockers_among
+from crawler_factory.algolia.findings import BuildFinding, blockers_among
 from crawler_factory.algolia.index_settings import settings_with_links
 from crawler_factory.algolia.index_writing import IndexWriter
 from crawler_factory.algolia.ledger import Ledger, MadeForSite
@@ -55,13 +55,13 @@ class Push(Model):
     app_id: str
     crawl: int
     changes: list[IndexChange]
-    findings: list[Finding]
+    findings: list[BuildFinding]
     indices: list[IndexView]
     search_key: str | None = None
     pushed_at: datetime | None = None
 
     @property
-    def blockers(self) -> list[Finding]:
+    def blockers(self) -> list[BuildFinding]:
         return blockers_among(self.findings)
 
 
@@ -152,7 +152,7 @@ class Pusher:
             if size_of(record) > MAX_RECORD_BYTES and PLANS[self._plan].blocks:
                 message = f"A record of {record.get('url')} is over {MAX_RECORD_BYTES:,} bytes."
                 findings = [
-                    Finding(level="blocker", kind="limits", message=message),
+                    BuildFinding(level="blocker", kind="limits", message=message),
                     *(each for each in findings if each.kind != "limits"),
                 ]
             was = known[name].pop(record["objectID"], "")
@@ -178,7 +178,7 @@ class Pusher:
             indices=views,
         ), work
 
-    def _others_indices(self, made: MadeForSite, live: set[str]) -> Iterator[Finding]:
+    def _others_indices(self, made: MadeForSite, live: set[str]) -> Iterator[BuildFinding]:
         crawled = {index: each.name for each in made.crawlers.values() for index in each.index_names}
         if self._account.has_crawler_keys:
             with CrawlerApi(self._account) as api:
@@ -196,14 +196,14 @@ class Pusher:
                 message = f"An index named {name} exists that is not ours. It will not be touched."
             else:
                 continue
-            yield Finding(
+            yield BuildFinding(
                 level="blocker",
                 kind="name_clash",
                 category=category.name,
                 message=f"{message} Give the category another index name.",
             )
 
-    def _past_limits(self, changes: list[IndexChange], live: dict[str, Any]) -> Iterator[Finding]:
+    def _past_limits(self, changes: list[IndexChange], live: dict[str, Any]) -> Iterator[BuildFinding]:
         plan, sizes = (
             PLANS[self._plan],
             {each.index: each.added + each.changed + each.unchanged for each in changes},
@@ -215,7 +215,7 @@ class Pusher:
                     f"{each.index} would go from {before:,} records to {sizes[each.index]:,}. "
                     f"If the site has lost so many, allow the loss."
                 )
-                yield Finding(level="blocker", kind="loss", category=each.category, message=message)
+                yield BuildFinding(level="blocker", kind="loss", category=each.category, message=message)
         totals = {name: index.get("entries", 0) for name, index in live.items() if DRAFT not in name} | sizes
         records = sum(totals.values()) + max(sizes.values(), default=0)
         if len(totals) + 1 > plan.indices or (plan.blocks and records > (plan.records or 0)):
@@ -223,7 +223,7 @@ class Pusher:
                 f"With a temporary copy, the application would have {len(totals) + 1} indices and "
                 f"{records:,} records, more than the {self._plan} plan allows."
             )
-            yield Finding(level="blocker", kind="plan", message=message)
+            yield BuildFinding(level="blocker", kind="plan", message=message)
 
     def _records(self, batches: Iterable[str]) -> Iterator[tuple[str, str, Record]]:
         """Each with its batch and the name of its index. S3 is too slow to be read a batch at a time."""

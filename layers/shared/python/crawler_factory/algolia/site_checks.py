@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from crawler_factory.algolia.config import Crawler
 from crawler_factory.algolia.entry_points import MAX_LISTED, MAX_TWINS, MOST_LOOKED_AT, EntryPointFinder
-from crawler_factory.algolia.findings import Finding
+from crawler_factory.algolia.findings import BuildFinding
 from crawler_factory.blueprint import Blueprint, Category
 from crawler_factory.crawl import last_check
 from crawler_factory.fetching import Html, Robots, last_saved_robots
@@ -18,17 +18,17 @@ ALGOLIA_ADDRESS = "34.66.202.43"
 
 def check_site(
     job: Job, blueprint: Blueprint, finder: EntryPointFinder, crawlers: list[Crawler]
-) -> Iterator[Finding]:
+) -> Iterator[BuildFinding]:
     session, gaps = job.session, {gap.kind: gap for gap in reversed(blueprint.gaps)}
     if origin_of(session.url) != (origin := session.scope[0].origin):
-        yield Finding(
+        yield BuildFinding(
             level="fixed",
             kind="redirect",
             message=f"The address typed redirects, so the patterns name {origin}.",
         )
     if outage := gaps.get("outage"):
         message = f"{outage.reason} Once it is back, resume the discovery."
-        yield Finding(level="warning", kind="outage", message=message, url=outage.url)
+        yield BuildFinding(level="warning", kind="outage", message=message, url=outage.url)
     if fault := finder.sitemap_fault:
         fits = blueprint.url_count <= MOST_LOOKED_AT and all(
             each.url_count <= MAX_LISTED for each in crawlers
@@ -39,9 +39,11 @@ def check_site(
             else "Mend it: the crawlers must rely on links."
         )
         message = f"Algolia may not be able to use a sitemap. {fault.reason} {cure}"
-        yield Finding(level="fixed" if fits else "warning", kind="sitemap", message=message, url=fault.url)
+        yield BuildFinding(
+            level="fixed" if fits else "warning", kind="sitemap", message=message, url=fault.url
+        )
     if (other := gaps.get("off_site")) and other.count >= blueprint.url_count / 10:
-        yield Finding(
+        yield BuildFinding(
             level="warning",
             kind="sitemap_host",
             message=f"{other.reason} Have it name {origin}.",
@@ -51,41 +53,43 @@ def check_site(
         fits = len(finder.twins) < MAX_TWINS
         cure = "The second spellings are excluded." if fits else "Redirect one spelling to the other."
         message = f"Pages answer at two addresses, such as /a and /a/, and would be indexed twice. {cure}"
-        yield Finding(
+        yield BuildFinding(
             level="fixed" if fits else "warning", kind="slash_twins", message=message, url=finder.twins[0]
         )
     if (twin := gaps.get("twin")) and twin.url and (saved := job.pages.saved(twin.url)) and saved.html:
         own, named = (_versions(url) for url in (twin.url, saved.html.canonical or twin.url))
         if own != named:
             message = "Pages are not indexed, as their canonical names another version. Is that meant?"
-            yield Finding(level="warning", kind="old_canonical", message=message, url=twin.url)
+            yield BuildFinding(level="warning", kind="old_canonical", message=message, url=twin.url)
     if (dead := gaps.get("dead_page")) and dead.status == 404 and blueprint.home_client_rendered:
         message = (
             "The app's routes answer 404, and Algolia skips those. Have the server answer 200 with the app."
         )
-        yield Finding(level="warning", kind="app_routes", message=message, url=dead.url)
+        yield BuildFinding(level="warning", kind="app_routes", message=message, url=dead.url)
     if session.transport != "http" or "blocked" in gaps:
         message = f"The site refuses plain crawlers. Allow the agent {ALGOLIA_AGENT}, at {ALGOLIA_ADDRESS}."
-        yield Finding(level="warning", kind="bot_wall", message=message)
+        yield BuildFinding(level="warning", kind="bot_wall", message=message)
     if session.has_credentials:
         message = (
             "The site's credentials are not put into the configs. Add them in Algolia, under requestOptions."
         )
-        yield Finding(level="warning", kind="credentials", message=message)
+        yield BuildFinding(level="warning", kind="credentials", message=message)
     if session.preflight and (delay := session.preflight.crawl_delay or 0) > 1:
         message = (
             f"robots.txt asks for {delay:g} s between requests, but Algolia's lowest rate is one a second."
         )
-        yield Finding(level="warning", kind="crawl_delay", message=message)
+        yield BuildFinding(level="warning", kind="crawl_delay", message=message)
     if blueprint.paused:
-        yield Finding(
+        yield BuildFinding(
             level="warning", kind="paused", message="The walk is paused, so the site is larger than forecast."
         )
 
 
-def check_category(job: Job, blueprint: Blueprint, category: Category, crawler: Crawler) -> Iterator[Finding]:
-    def finding(level: str, kind: str, message: str, url: str | None = None) -> Finding:
-        return Finding.model_validate(
+def check_category(
+    job: Job, blueprint: Blueprint, category: Category, crawler: Crawler
+) -> Iterator[BuildFinding]:
+    def finding(level: str, kind: str, message: str, url: str | None = None) -> BuildFinding:
+        return BuildFinding.model_validate(
             {"level": level, "kind": kind, "message": message, "url": url, "category": category.name}
         )
 
@@ -136,16 +140,16 @@ def check_category(job: Job, blueprint: Blueprint, category: Category, crawler: 
             )
 
 
-def check_records(job: Job, blueprint: Blueprint) -> Iterator[Finding]:
+def check_records(job: Job, blueprint: Blueprint) -> Iterator[BuildFinding]:
     report = last_check(job.store)
     if not report or not report.crawl:
         message = (
             "No crawl has been checked, so the records were seen only "
             "on a few sample pages. Check them first."
         )
-        yield Finding(level="warning", kind="unchecked", message=message)
+        yield BuildFinding(level="warning", kind="unchecked", message=message)
     elif report.blueprint_version != blueprint.version:
-        yield Finding(
+        yield BuildFinding(
             level="warning",
             kind="unchecked",
             message="The blueprint has changed since its records were checked.",
@@ -153,7 +157,7 @@ def check_records(job: Job, blueprint: Blueprint) -> Iterator[Finding]:
     selected = {category.name for category in blueprint.categories if category.selected}
     for each in report.serious if report else ():
         if each.category in selected:
-            yield Finding(
+            yield BuildFinding(
                 level="warning",
                 kind=each.kind,
                 category=each.category,

@@ -7,10 +7,10 @@ from pydantic import Field
 
 from crawler_factory.algolia import (
     Action,
+    BuildFinding,
     BuildSettings,
     Crawler,
     CrawlLog,
-    Finding,
     Forecast,
     IndexFacts,
     Outcome,
@@ -113,7 +113,7 @@ class CrawlerPreview(Crawler):
 class BuildPreview(Model):
     blueprint_version: int
     crawlers: list[CrawlerPreview]
-    findings: list[Finding]
+    findings: list[BuildFinding]
     forecast: Forecast
     settings: BuildSettings
     forecast_in_words: list[str]

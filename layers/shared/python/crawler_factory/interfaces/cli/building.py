@@ -6,12 +6,12 @@ from pathlib import Path
 import typer
 
 from crawler_factory.algolia import (
+    BuildFinding,
     BuildOptions,
     BuildPlan,
     BuildRefusedError,
     BuildResult,
     Extracted,
-    Finding,
     editor_source,
     preview,
 )
@@ -92,7 +92,7 @@ def _gave(side: Extracted | None) -> str:
     return "not read" if side is None else side.problem or counted(side.record_count, "record")
 
 
-def in_words(finding: Finding) -> str:
+def in_words(finding: BuildFinding) -> str:
     about = f"{finding.category}: " if finding.category else ""
     where = f" ({finding.url})" if finding.url else ""
     return f"{finding.level.capitalize()}: {about}{finding.message}{where}{_HINTS.get(finding.kind, '')}"
