@@ -8,10 +8,10 @@ from typing import Literal
 from crawler_factory.algolia.calls import side_by_side
 from crawler_factory.algolia.crawler_api import CrawlerApi
 from crawler_factory.algolia.editor import as_javascript
-from crawler_factory.algolia.edits import Written, fingerprint
 from crawler_factory.algolia.findings import BuildFinding
 from crawler_factory.algolia.ledger import MadeCrawler, MadeForSite
 from crawler_factory.algolia.marks import built_by_the_first_release, recall
+from crawler_factory.algolia.outside_changes import Written, fingerprint
 from crawler_factory.algolia.plans import PLANS
 from crawler_factory.algolia.redaction import redacted
 from crawler_factory.algolia.search_api import SearchApi

@@ -12,10 +12,10 @@ from crawler_factory.algolia.account import Account
 from crawler_factory.algolia.calls import CALLS_AT_ONCE, AlgoliaError, side_by_side
 from crawler_factory.algolia.crawler_api import CrawlerApi, last_start
 from crawler_factory.algolia.crawler_tests import Extracted, tested_by_algolia
-from crawler_factory.algolia.edits import fingerprint, fingerprints
 from crawler_factory.algolia.index_writing import IndexWriter
 from crawler_factory.algolia.ledger import Ledger
 from crawler_factory.algolia.marks import marks_on, recall
+from crawler_factory.algolia.outside_changes import fingerprint, fingerprints
 from crawler_factory.algolia.redaction import redacted
 from crawler_factory.algolia.run_state import (
     CrawlerPage,

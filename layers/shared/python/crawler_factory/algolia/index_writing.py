@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from crawler_factory.algolia.calls import AlgoliaError
-from crawler_factory.algolia.edits import Written, fingerprints
 from crawler_factory.algolia.findings import BuildFinding
 from crawler_factory.algolia.ledger import Ledger, MadeForSite
 from crawler_factory.algolia.marks import marked, search_key_label
+from crawler_factory.algolia.outside_changes import Written, fingerprints
 from crawler_factory.algolia.search_api import SearchApi
 from crawler_factory.algolia.synonyms import Synonyms, write_synonyms
 

@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import AliasChoices, Field
 
 from crawler_factory.algolia.calls import seconds_left
-from crawler_factory.algolia.edits import Written, fingerprint
+from crawler_factory.algolia.outside_changes import Written, fingerprint
 from crawler_factory.core.deadline import Deadline
 from crawler_factory.core.errors import Advice, CrawlerFactoryError
 from crawler_factory.core.model import Model

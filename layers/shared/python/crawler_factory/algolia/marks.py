@@ -9,8 +9,8 @@ from typing import Any, Literal
 from pydantic import ValidationError
 
 from crawler_factory.algolia.calls import AlgoliaError, side_by_side
-from crawler_factory.algolia.edits import Written
 from crawler_factory.algolia.ledger import MadeCrawler, MadeForSite
+from crawler_factory.algolia.outside_changes import Written
 from crawler_factory.algolia.search_api import SearchApi
 from crawler_factory.algolia.synonyms import UNFINISHED
 from crawler_factory.core.errors import Advice, CrawlerFactoryError

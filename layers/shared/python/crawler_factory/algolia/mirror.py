@@ -10,7 +10,7 @@ from typing import Any, Literal
 from pydantic import SecretStr
 
 from crawler_factory.algolia.account import operators_url
-from crawler_factory.algolia.edits import fingerprint
+from crawler_factory.algolia.outside_changes import fingerprint
 from crawler_factory.algolia.search_api import SearchApi
 from crawler_factory.blueprint import Blueprint, latest_blueprint
 from crawler_factory.core.errors import CrawlerFactoryError

@@ -11,12 +11,12 @@ from typing import Any, Literal
 from crawler_factory.algolia.account import Account
 from crawler_factory.algolia.calls import CALLS_AT_ONCE, is_out_of_time, side_by_side
 from crawler_factory.algolia.crawler_api import CrawlerApi
-from crawler_factory.algolia.edits import fingerprint
 from crawler_factory.algolia.findings import BuildFinding, blockers_among
 from crawler_factory.algolia.index_settings import settings_with_links
 from crawler_factory.algolia.index_writing import IndexWriter
 from crawler_factory.algolia.ledger import Ledger, MadeForSite
 from crawler_factory.algolia.marks import mark_in, recall
+from crawler_factory.algolia.outside_changes import fingerprint
 from crawler_factory.algolia.plans import PLANS
 from crawler_factory.algolia.previewing import IndexView
 from crawler_factory.algolia.search_api import SearchApi

@@ -11,8 +11,8 @@ from crawler_factory.algolia.account import account_of
 from crawler_factory.algolia.calls import calls_ending_by, side_by_side
 from crawler_factory.algolia.config import Crawler
 from crawler_factory.algolia.crawler_api import CrawlerApi
-from crawler_factory.algolia.edits import fingerprints
 from crawler_factory.algolia.ledger import Ledger, MadeCrawler, MadeForSite
+from crawler_factory.algolia.outside_changes import fingerprints
 from crawler_factory.algolia.previewing import wanted_crawlers
 from crawler_factory.algolia.run_state import State, state_of
 from crawler_factory.algolia.synonyms import synonyms_differ

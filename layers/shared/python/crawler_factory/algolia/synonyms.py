@@ -1,7 +1,7 @@
 """Keeps an index's synonyms as a person set them here, and leaves those made at Algolia alone."""
 
-from crawler_factory.algolia.edits import fingerprint
 from crawler_factory.algolia.ledger import Ledger, MadeForSite
+from crawler_factory.algolia.outside_changes import fingerprint
 from crawler_factory.algolia.search_api import SearchApi
 
 UNFINISHED = "?"

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from crawler_factory.algolia.account_checks import find_unanswered, needs_our_key, signature_of
 from crawler_factory.algolia.crawler_api import CrawlerApi
-from crawler_factory.algolia.edits import Written, fingerprint, fingerprints
 from crawler_factory.algolia.index_writing import IndexWriter
 from crawler_factory.algolia.ledger import MadeCrawler
+from crawler_factory.algolia.outside_changes import Written, fingerprint, fingerprints
 from crawler_factory.algolia.wanted import CRAWLER_ACL, Json, Wanted
 
 
