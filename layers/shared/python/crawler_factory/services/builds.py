@@ -33,7 +33,7 @@ def build_now(job: Job, blueprint_version: int, options: BuildOptions) -> BuildR
     return build(job, _account(job), options, blueprint_version)
 
 
-def choose_terms(job: Job, options: BuildOptions) -> BuildSettings:
+def choose_build_settings(job: Job, options: BuildOptions) -> BuildSettings:
     """For later previews, exports and builds. It needs no account."""
     save_build_settings(job, settings := build_settings_for(job, options))
     return settings

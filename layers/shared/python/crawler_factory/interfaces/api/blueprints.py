@@ -115,8 +115,8 @@ def _add_building(api: Api) -> None:
         )
 
     @app.put(f"{ONE}/build-settings", summary="Keep a plan and a schedule", responses=answers(BuildSettings))
-    def choose_terms(session: str, body: BuildChoices) -> BuildSettings:
-        return builds.choose_terms(api.job(session), BuildOptions(**dict(body)))
+    def choose_build_settings(session: str, body: BuildChoices) -> BuildSettings:
+        return builds.choose_build_settings(api.job(session), BuildOptions(**dict(body)))
 
     @app.post(
         f"{ONE}/build-plan", summary="What a build would do to the account", responses=answers(BuildPlan)
