@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .ledger import Ledger
     from .listing_links import ListingLinks
     from .mirror import sync
-    from .plans import PLANS, SCHEDULE_HOURS
+    from .plans import PLANS, SCHEDULE_HOURS, PlanName, ScheduleName
     from .previewing import preview
     from .pushing import Push, Pusher, last_push
     from .redaction import REDACTED
@@ -79,9 +79,11 @@ __all__ = [
     "ListingLinks",
     "NoAccountError",
     "Outcome",
+    "PlanName",
     "Push",
     "Pusher",
     "RunControl",
+    "ScheduleName",
     "SearchApi",
     "SimulatedCrawl",
     "SortedBy",

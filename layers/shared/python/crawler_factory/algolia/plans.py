@@ -1,6 +1,9 @@
 """What each of Algolia's plans allows. The figures are from its price list of October 2026."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+PlanName = Literal["free", "build", "grow", "premium"]
+ScheduleName = Literal["daily", "weekly", "monthly", "none"]
 
 
 class Plan(NamedTuple):

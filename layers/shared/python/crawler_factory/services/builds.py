@@ -6,6 +6,7 @@ from crawler_factory.algolia import (
     BuildPlan,
     BuildResult,
     BuildSettings,
+    PlanName,
     Pusher,
     RunControl,
     account_of,
@@ -21,7 +22,7 @@ from crawler_factory.algolia import (
 from crawler_factory.blueprint import latest_blueprint, stale
 from crawler_factory.core.errors import Advice, ConflictError, NotFoundError
 from crawler_factory.job import Job, Ports
-from crawler_factory.services.operations import BuildRequest, Launcher, Operation, PlanName, launch
+from crawler_factory.services.operations import BuildRequest, Launcher, Operation, launch
 
 
 def plan(job: Job, options: BuildOptions) -> BuildPlan:

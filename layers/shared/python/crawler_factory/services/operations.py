@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Protocol
 from pydantic import Field
 
 from crawler_factory import crawl
+from crawler_factory.algolia import PlanName, ScheduleName
 from crawler_factory.blueprint import latest_blueprint
 from crawler_factory.core.errors import Advice, ConflictError, CrawlerFactoryError, Explanation, NotFoundError
 from crawler_factory.core.model import Model
@@ -16,10 +17,6 @@ from crawler_factory.job import Job
 from crawler_factory.storage import Documents, acting_as, signed_in
 
 CRAWLING = "crawling"
-PlanName = Literal["free", "build", "grow", "premium"]
-ScheduleName = Literal["daily", "weekly", "monthly", "none"]
-
-
 INTERRUPTED = Explanation("It was interrupted.", Advice("Ask for it again: nothing is lost or doubled."))
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.openapi.params import Query
 
-from crawler_factory.algolia import LeftOver, Standing, standing_of
+from crawler_factory.algolia import LeftOver, PlanName, Standing, standing_of
 from crawler_factory.core.errors import NotFoundError
 from crawler_factory.core.model import Model
 from crawler_factory.interfaces.api.blueprints import ONE
@@ -15,7 +15,6 @@ from crawler_factory.job import Job
 from crawler_factory.services import (
     CompareRequest,
     Operation,
-    PlanName,
     Report,
     builds,
     finished_fresh,

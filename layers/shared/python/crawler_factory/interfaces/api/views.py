@@ -14,6 +14,8 @@ from crawler_factory.algolia import (
     Forecast,
     IndexFacts,
     Outcome,
+    PlanName,
+    ScheduleName,
     UrlCount,
 )
 from crawler_factory.core.errors import Explanation
@@ -27,7 +29,7 @@ from crawler_factory.core.session import (
     TransportName,
 )
 from crawler_factory.review import Edit
-from crawler_factory.services import PlanName, ScheduleName, Summary
+from crawler_factory.services import Summary
 from crawler_factory.storage import Version
 
 Text = Annotated[str, Field(max_length=8000)]
