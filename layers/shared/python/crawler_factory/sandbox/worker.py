@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from py_mini_racer import JSEvalException, JSTimeoutException, MiniRacer, init_mini_racer
+from py_mini_racer import JSEvalException, JSTimeoutException, MiniRacer
 
 MEGABYTE = 2**20
 HEAP_LIMIT = 512 * MEGABYTE
@@ -20,10 +20,6 @@ HEAP_LIMIT = 512 * MEGABYTE
 PROCESS_LIMIT = 1536 * MEGABYTE
 REPLY_LIMIT = 64 * MEGABYTE
 REALMS_KEPT = 6
-V8_FLAGS = (
-    "--single-threaded",  # As mini-racer has it.
-    "--min-semi-space-size=16",  # In MB. Most pages' trees then die before a collection has to copy them.
-)
 
 
 class Realm(NamedTuple):
@@ -97,7 +93,6 @@ def serve(bundle: Path) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (PROCESS_LIMIT, PROCESS_LIMIT))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     threading.Thread(target=end_with_parent, args=(os.getppid(),), daemon=True).start()
-    init_mini_racer(flags=V8_FLAGS)
     realms = Realms(bundle.read_text("utf-8"))
     try:
         for line in sys.stdin.buffer:
