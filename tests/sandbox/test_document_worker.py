@@ -1,4 +1,4 @@
-"""One child reads many documents, each in a fork of its own."""
+"""One child reads many documents, each in a process of its own."""
 
 import pytest
 

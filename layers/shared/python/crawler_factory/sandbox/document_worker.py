@@ -6,6 +6,7 @@ a <div class="page"> for each page of a PDF, and headings only where an Office f
 
 import io
 import json
+import multiprocessing
 import os
 import resource
 import signal
@@ -14,8 +15,10 @@ import time
 import zipfile
 from base64 import b64decode
 from collections.abc import Iterator
+from contextlib import suppress
 from html import escape
-from typing import TYPE_CHECKING, NoReturn
+from multiprocessing.connection import Connection
+from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
 import pypdfium2  # type: ignore[import-untyped]
@@ -29,6 +32,10 @@ MOST_CHARACTERS = 2_000_000
 LEAST_LETTERS_A_PAGE = 5
 LARGEST_METADATA = 100_000
 DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"
+# A fork has PDFium loaded already, but only Linux can be trusted with one.
+_CONTEXT = (
+    multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context("spawn")
+)
 
 
 class UnreadableError(Exception):
@@ -107,34 +114,30 @@ def as_xhtml(data: bytes) -> str:
 
 
 def answer(data: bytes, seconds: float) -> bytes:
-    """Each document gets a fork of its own, so that none can touch the next. A new Python costs far more."""
-    start, (reading, writing) = time.monotonic(), os.pipe()
-    if not (fork := os.fork()):
-        _read_and_end(data, seconds, writing)
-    os.close(writing)
-    with os.fdopen(reading, "rb") as pipe:
-        reply = pipe.read()
-    _, status = os.waitpid(fork, 0)
+    """Each document gets a process of its own, so that none can touch the next."""
+    start, (reading, writing) = time.monotonic(), _CONTEXT.Pipe(duplex=False)
+    reader = _CONTEXT.Process(target=_read, args=(data, seconds, writing))
+    reader.start()
+    writing.close()
+    reply = b"{}"
+    with reading, suppress(EOFError, OSError):
+        reply = reading.recv_bytes()
+    reader.join()
     if time.monotonic() - start > seconds:
         return json.dumps({"reason": f"reading it took over {seconds:g} seconds"}).encode()
-    return b"{}" if status or b"\n" in reply else reply
+    return reply.replace(b"\n", b"")  # A second line would be taken for the next document's answer.
 
 
-def _read_and_end(data: bytes, seconds: float, writing: int) -> NoReturn:
+def _read(data: bytes, seconds: float, writing: Connection) -> None:
+    signal.setitimer(signal.ITIMER_REAL, seconds)  # The kernel ends it, even if its parent is killed.
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1):  # Standard input and output carry other documents.
+        os.dup2(nowhere, descriptor)
     try:
-        signal.setitimer(signal.ITIMER_REAL, seconds)  # The kernel ends it, even if its parent is killed.
-        nowhere = os.open(os.devnull, os.O_RDWR)
-        for stream in (sys.stdin, sys.stdout):  # They carry other documents.
-            os.dup2(nowhere, stream.fileno())
-        try:
-            reply = {"xhtml": as_xhtml(data)}
-        except UnreadableError as error:
-            reply = {"reason": str(error)}
-        with os.fdopen(writing, "w") as pipe:
-            json.dump(reply, pipe)
-        os._exit(0)
-    finally:
-        os._exit(1)
+        reply = {"xhtml": as_xhtml(data)}
+    except UnreadableError as error:
+        reply = {"reason": str(error)}
+    writing.send_bytes(json.dumps(reply).encode())
 
 
 def serve() -> None:
