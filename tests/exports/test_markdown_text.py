@@ -19,6 +19,10 @@ def test_a_heading_inside_a_link_stays_in_its_link():
     ]
 
 
+def test_a_mistyped_heading_is_one_of_the_lowest_level():
+    assert texts_of("<h22>Pots</h22><p>Of clay.</p>") == ["# T", "###### Pots\n\nOf clay."]
+
+
 def test_each_list_counts_from_its_own_start():
     assert texts_of(
         '<ol start="9"><li>A</li><li>B<ol start="&frac12;"><li>C</li><li>D</li></ol></li></ol>'

@@ -2,6 +2,7 @@
 
 import json
 import re
+import tomllib
 
 import pytest
 from hypothesis import given
@@ -146,6 +147,11 @@ def test_a_bad_file_is_refused_with_the_cause(text, message):
 def test_a_comment_in_a_json_file_is_refused_with_its_line():
     with pytest.raises(UsageError, match=r"not JSON: .* line 1"):
         read_crawler("// Ours.\n" + changed(), "c.json")
+
+
+def test_a_note_of_what_was_lost_keeps_to_its_line():
+    text = files_of_crawler(read_crawler(changed(**{"a\nb\x7f": 1}), "c.json"))["site.toml"]
+    assert "`a b ` has no equal" in text and tomllib.loads(text)["imported"] == {"name": "manual"}
 
 
 def test_a_live_crawler_is_imported_compared_and_touched_only_once_adopted(cli, serve):

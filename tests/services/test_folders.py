@@ -6,6 +6,7 @@ import pytest
 
 from crawler_factory.algolia.calls import wait_until
 from crawler_factory.core.errors import UsageError
+from crawler_factory.review.site_file import as_toml
 from crawler_factory.review.site_file_reading import read_site_file
 from tests.accounts import stand_in_for, writes_to
 from tests.built_shop import PRODUCTS
@@ -141,6 +142,16 @@ def test_the_file_is_read_however_it_was_saved(data, tmp_path):
     (tmp_path / "site.toml").write_bytes(data)
     values = read_site_file(tmp_path).values
     assert (values.site, values.categories["product"].name) == ("https://thé.example/", "Teas")
+
+
+def test_a_file_whose_tables_lie_apart_is_saved_with_its_decisions_and_comments(tmp_path):
+    text = f"# Ours.\n{CLEAN}[categories.docs]\n[categories.product.fields.shelf]\nconstant = 'Tea'\n"
+    (file := tmp_path / "site.toml").write_text(text)
+    decided = read_site_file(tmp_path).values
+    product = decided.categories["product"]
+    product.name, product.fields, product.drop = None, {}, [".caf\ufffd"]
+    file.write_text(as_toml(decided, text))
+    assert read_site_file(tmp_path).values == decided and file.read_text().startswith("# Ours.\n")
 
 
 @pytest.mark.parametrize(

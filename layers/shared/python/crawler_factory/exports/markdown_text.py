@@ -32,7 +32,7 @@ class _Converter(MarkdownConverter):
         if not text.strip() or {"_inline", "li", "blockquote", "dd", "dt", "pre"} & set(parent_tags):
             return heading if text.strip() else ""
         name, anchor = " ".join(el.get_text().split()), el.get("data-anchor", "")
-        return f"\n\n{_MARK}{n}{_MARK}{anchor}{_MARK}{name}{_MARK}\n{heading.lstrip()}"
+        return f"\n\n{_MARK}{min(n, 6)}{_MARK}{anchor}{_MARK}{name}{_MARK}\n{heading.lstrip()}"
 
     def convert_li(self, el: Any, text: str, parent_tags: Any) -> str:
         """markdownify counts the earlier items again for each, which takes minutes on a long list."""

@@ -5,7 +5,12 @@ from typing import TYPE_CHECKING
 from crawler_factory.core.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from .comparing import CrawlerComparison, compare_crawlers, last_crawler_comparison
+    from .comparing import (
+        CrawlerComparison,
+        compare_crawlers,
+        last_crawler_comparison,
+        save_crawler_comparison,
+    )
     from .folder import files_of_crawler, read_crawler, read_crawler_file, read_live_crawler
     from .imported import CRAWLER_FILE, Imported
 else:
@@ -21,4 +26,5 @@ __all__ = [
     "read_crawler",
     "read_crawler_file",
     "read_live_crawler",
+    "save_crawler_comparison",
 ]

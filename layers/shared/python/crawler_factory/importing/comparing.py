@@ -84,15 +84,17 @@ def compare_crawlers(job: Job, listing: Listing, imported: Imported, cache: Path
             )
             for each, totals in ((Engine(db), theirs), (engine, ours))
         ]
-    comparison = CrawlerComparison(
+    return CrawlerComparison(
         crawler=imported.name,
         crawl=listing.number,
         theirs=theirs.side(ours, tests[0]),
         ours=ours.side(theirs, tests[1]),
         notes=[*imported.not_carried, *_caveats(crawl, config)],
     )
+
+
+def save_crawler_comparison(job: Job, comparison: CrawlerComparison) -> None:
     job.store.save(SAVED_AS, comparison)
-    return comparison
 
 
 def last_crawler_comparison(job: Job) -> CrawlerComparison | None:

@@ -1,6 +1,7 @@
 """Reads a crawler from a file or from Algolia, and keeps it as a folder."""
 
 import json
+import re
 from pathlib import Path
 
 from crawler_factory.algolia import APP_ID_PLACEHOLDER, Account, CrawlerApi, editor_source
@@ -11,6 +12,8 @@ from crawler_factory.importing.imported import CRAWLER_FILE, Imported, must_be_p
 from crawler_factory.review import SITE_FILE, ImportedTable, SiteFile, as_toml, read_text
 
 LARGEST = 5 * 2**20
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+"""A comment in TOML may have none."""
 
 
 def read_crawler_file(path: Path, name: str | None = None) -> Imported:
@@ -59,8 +62,6 @@ def files_of_crawler(imported: Imported) -> dict[str, str]:
         f"# An imported crawler. Its config is {CRAWLER_FILE}. `crawler-factory "
         f"apply` on this folder sends it.\n"
     )
-    notes = "".join(
-        f"# Not carried over: {json.dumps(note, ensure_ascii=False)[1:-1]}\n" for note in imported.not_carried
-    )
+    notes = "".join(f"# Not carried over: {_CONTROL.sub(' ', note)}\n" for note in imported.not_carried)
     config = editor_source({"appId": APP_ID_PLACEHOLDER} | imported.config)
     return {SITE_FILE: as_toml(file, heading + notes), CRAWLER_FILE: config}

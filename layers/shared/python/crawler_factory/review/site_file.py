@@ -1,9 +1,12 @@
 """site.toml: a person's decisions, short enough to review in a pull request."""
 
+import tomllib
 from collections.abc import MutableMapping
+from contextlib import suppress
 from typing import Any, Literal, Self
 
 import tomlkit
+from tomlkit.exceptions import TOMLKitError
 
 from crawler_factory.blueprint import Blueprint, Category, CategoryDecisions, FieldDecision
 from crawler_factory.core.model import Model
@@ -99,8 +102,13 @@ def as_toml(file: SiteFile, earlier: str = "") -> str:
     values["algolia"] = {"plan": file.algolia.plan} | values.get("algolia", {})
     if not earlier:
         return HEADING + tomlkit.dumps(values)
-    _update(document := tomlkit.parse(earlier), values)
-    return tomlkit.dumps(document)
+    with suppress(LookupError, ValueError, TOMLKitError):
+        _update(document := tomlkit.parse(earlier), values)
+        if SiteFile.model_validate(tomllib.loads(text := tomlkit.dumps(document))) == file:
+            return text
+    # tomlkit loses its way among tables whose parts lie far apart. The decisions matter more than the order.
+    comments = [line.strip() for line in earlier.split("\n") if line.lstrip().startswith("#")]
+    return "\n".join([*comments, tomlkit.dumps(values)])
 
 
 def _update(table: MutableMapping[str, Any], values: dict[str, Any]) -> None:

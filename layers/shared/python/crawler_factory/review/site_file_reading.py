@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from pydantic import ValidationError
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import read_bom
 
 from crawler_factory.blueprint import FieldDecision
 from crawler_factory.core.errors import UsageError
@@ -50,12 +50,15 @@ class ReadFile:
 def read_text(path: Path, largest: int = LARGEST) -> str:
     """In UTF-8, or in what its byte order mark says, with any line ends."""
     data = read_at_most(path, largest)
-    text = re.sub(r"\r\n?", "\n", html_to_unicode("charset=utf-8", data)[1])
-    if broken := re.search("[\ufffd\0]", text):
-        raise UsageError(
-            f"Line {text.count(chr(10), 0, broken.start()) + 1} of {path} "
-            f"is not UTF-8. Save the file as UTF-8."
-        )
+    encoding, mark = read_bom(data)
+    try:
+        text = data.removeprefix(mark or b"").decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        text = error.object[: error.start].decode(encoding or "utf-8") + "\0"
+    text = re.sub(r"\r\n?", "\n", text)
+    if "\0" in text:  # As UTF-16 has, without its mark.
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise UsageError(f"Line {line} of {path} is not UTF-8. Save the file as UTF-8.")
     return text
 
 

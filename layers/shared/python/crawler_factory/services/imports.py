@@ -22,10 +22,12 @@ from crawler_factory.importing import (
     read_crawler,
     read_crawler_file,
     read_live_crawler,
+    save_crawler_comparison,
 )
 from crawler_factory.job import Job, Ports
 from crawler_factory.review import SITE_FILE, read_site_file
 from crawler_factory.services.operations import RivalRequest
+from crawler_factory.services.unreplaced import unreplaced
 from crawler_factory.storage import Trail
 
 
@@ -81,7 +83,10 @@ def compare_with(job: Job, imported: Imported, cache: Path) -> CrawlerComparison
     must_be_for_the_site(job, imported)
     if not (listing := latest_listing(job.store)):
         raise NotFoundError("There is no finished crawl to compare with.", Advice("Crawl first."))
-    return compare_crawlers(job, listing, imported, cache)
+    with unreplaced(job, listing):
+        comparison = compare_crawlers(job, listing, imported, cache)
+    save_crawler_comparison(job, comparison)
+    return comparison
 
 
 def without_secrets(job: Job, request: RivalRequest) -> RivalRequest:
