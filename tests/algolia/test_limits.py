@@ -7,7 +7,7 @@ from unittest import mock
 
 import pytest
 
-from crawler_factory.algolia import pushing
+from crawler_factory.algolia import push_records, pushing
 from crawler_factory.algolia.index_writing import IndexWriter
 from crawler_factory.algolia.ledger import Ledger, MadeForSite
 from crawler_factory.algolia.marks import recall
@@ -79,11 +79,11 @@ def test_a_push_keeps_in_step_with_algolias_tasks(cli, serve, algolia, monkeypat
     assert [len(list(run)) for step, run in groupby(steps) if step == "batch"] == [2, 2]
 
     indices[PRODUCTS].records.popitem()
-    monkeypatch.setattr(pushing, "good_pages_in", reads := mock.Mock(wraps=pushing.good_pages_in))
+    monkeypatch.setattr(push_records, "good_pages_in", reads := mock.Mock(wraps=push_records.good_pages_in))
     pusher.push(1)
     assert sorted(Counter(call.args[1] for call in reads.call_args_list).values()) == [1, 2]
 
-    monkeypatch.setattr(pushing, "is_out_of_time", lambda: True)
+    monkeypatch.setattr(push_records, "is_out_of_time", lambda: True)
     with pytest.raises(CrawlerFactoryError, match="too large"):
         pusher.plan()
 

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from .mirror import sync
     from .plans import PLANS, SCHEDULE_HOURS, PlanName, ScheduleName
     from .previewing import preview
-    from .pushing import Push, Pusher, last_push
+    from .push_result import Push, last_push
+    from .pushing import Pusher
     from .redaction import REDACTED
     from .run_state import (
         CrawlerPage,
