@@ -46,9 +46,9 @@ def test_a_push_sends_only_changes_whole_and_only_to_indices_of_ours(cli, serve)
         live = cli.json("check", session, "--live")["search"]
         assert (live["where"], live["first"] > 0.9) == ("algolia", True)
 
-        files |= dict.fromkeys([path for path in files if path.startswith("/shop/")][:3])
+        files |= dict.fromkeys([path for path in files if path.startswith("/shop/")][:6])
         cli("crawl", session)
-        assert "from 7 records to 4" in cli("push", session, "--yes", exits=1).stderr
+        assert "from 7 records to 1" in cli("push", session, "--yes", exits=1).stderr
         action = {
             "indexName": PRODUCTS,
             "pathsToMatch": ["*"],

@@ -9,6 +9,7 @@ from crawler_factory.algolia.config_model import (
 )
 from crawler_factory.algolia.entry_points import EntryPoints
 from crawler_factory.algolia.index_settings import settings_for
+from crawler_factory.algolia.loss_limit import most_lost_percent
 from crawler_factory.algolia.targets import Target
 from crawler_factory.algolia.wanted import Wanted
 from crawler_factory.blueprint import Action, Blueprint, globs_of
@@ -81,8 +82,7 @@ def config_of(
                 record_extractor=RecordExtractor(source=ranks.extractor_of(groups[action.group]).source),
             )
         )
-    # Tripping this blocks the crawler until someone notices, and a small index halves with one page.
-    publishing = PublishingCheck(max_lost_records_percentage=30 if target.url_count > 20 else 80)
+    publishing = PublishingCheck(max_lost_records_percentage=most_lost_percent(target.url_count))
     return CrawlerConfig(
         app_id=app_id,
         rate_limit=rate,

@@ -8,12 +8,12 @@ from crawler_factory.algolia.calls import side_by_side
 from crawler_factory.algolia.crawler_api import CrawlerApi
 from crawler_factory.algolia.findings import BuildFinding
 from crawler_factory.algolia.ledger import MadeForSite
+from crawler_factory.algolia.loss_limit import most_lost_percent
 from crawler_factory.algolia.plans import PLANS
 from crawler_factory.algolia.push_comparing import Work
 from crawler_factory.algolia.push_result import IndexChange
 from crawler_factory.extract import MAX_RECORD_BYTES
 
-MOST_LOST = 0.3
 DRAFT = ".push-"
 """In the name of an index's temporary copy."""
 
@@ -55,7 +55,7 @@ def check_owners(
 def check_loss(work: Iterable[Work]) -> Iterator[BuildFinding]:
     for each in work:
         before, after = each.change.size_before, each.change.size_after
-        if before - after >= MOST_LOST * before > 0:
+        if 100 * (before - after) >= most_lost_percent(each.pages) * before > 0:
             message = (
                 f"{each.change.index} would go from {before:,} records to {after:,}. "
                 f"If the site has lost so many, allow the loss."

@@ -16,6 +16,8 @@ class Work:
     """What a push does to one index."""
 
     change: IndexChange
+    pages: int
+    """In the index or in its category, whichever has more."""
     to_send: set[str] = field(default_factory=set)
     to_remove: set[str] = field(default_factory=set)
     batches: set[str] = field(default_factory=set)
@@ -26,10 +28,10 @@ class Work:
 
 def work_by_index(crawl: CrawlRecords, search: SearchApi, made: MadeForSite) -> dict[str, Work]:
     known = {name: _held_in(search, name) if name in made.indices else {} for name in crawl.categories}
-    work = {
-        name: Work(IndexChange(index=name, category=category.name))
-        for name, category in crawl.categories.items()
-    }
+    work = {}
+    for name, category in crawl.categories.items():
+        pages = len({held.page for held in known[name].values()})
+        work[name] = Work(IndexChange(index=name, category=category.name), max(pages, category.url_count))
     for batch in crawl.read(crawl.listing.batches):
         for name, record in batch.records:
             _compare(work[name], batch.name, record, known[name].pop(record["objectID"], None))
@@ -43,10 +45,15 @@ class _Held(NamedTuple):
     """A little of a record at Algolia."""
 
     digest: str | None
+    page: str
+    """Its `url`, without an anchor."""
 
 
 def _held_in(search: SearchApi, index: str) -> dict[str, _Held]:
-    return {hit["objectID"]: _Held(hit.get(DIGEST)) for hit in search.browse(index, [DIGEST])}
+    return {
+        hit["objectID"]: _Held(hit.get(DIGEST), str(hit.get("url")).partition("#")[0])
+        for hit in search.browse(index, [DIGEST, "url"])
+    }
 
 
 def _compare(work: Work, batch: str, record: Record, held: _Held | None) -> None:

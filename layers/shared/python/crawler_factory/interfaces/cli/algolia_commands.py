@@ -85,7 +85,10 @@ def push(
     plan: Plan = None,
     rate: Rate = None,
     allow_loss: Annotated[
-        bool, typer.Option("--allow-loss", help="Even if an index would lose 30% of its records.")
+        bool,
+        typer.Option(
+            "--allow-loss", help="Even if an index would lose 30% of its records, or a small one 80%."
+        ),
     ] = False,
 ) -> None:
     """Send the latest crawl to Algolia's indices, with no crawler there."""
