@@ -21,8 +21,9 @@ from crawler_factory.algolia.findings import BuildFinding
 from crawler_factory.algolia.forecast import CrawlForecast, Forecast
 from crawler_factory.algolia.ledger import Ledger, MadeCrawler, MadeForSite
 from crawler_factory.algolia.pattern_check import check_exclusions, check_patterns
-from crawler_factory.algolia.site_checks import check_category, check_records, check_site
+from crawler_factory.algolia.site_checks import check_category, check_site
 from crawler_factory.algolia.targets import Target, targets_of
+from crawler_factory.algolia.write_checks import check_any_write
 from crawler_factory.blueprint import Blueprint, Category, Router, latest_blueprint
 from crawler_factory.core.model import Model
 from crawler_factory.core.session import DEFAULT_RATE, Session
@@ -88,15 +89,14 @@ def preview(
     forecast = _forecast(planned, finder, settings)
     own = _as_built(job, app_id, planned, made)
     crawlers = _scheduled(job, planned, forecast, own, keeps_schedules=not (options and options.schedule))
-    findings = _unready(job.session, blueprint)
+    findings = list(check_any_write(job, blueprint))
     for target, _, crawler in planned:
-        findings += [*check_exclusions(crawler), *check_category(job, blueprint, target.category, crawler)]
+        findings += [*check_exclusions(crawler), *check_category(job, target.category, crawler)]
     findings += [
         *(finding for crawler in crawlers for finding in _past_limits(crawler)),
         *forecast.findings(),
         *check_site(job, blueprint, finder, crawlers),
         *check_patterns(job, blueprint),
-        *check_records(job, blueprint),
     ]
     findings.sort(key=lambda finding: ("blocker", "warning", "fixed").index(finding.level))
     indices = [
@@ -204,17 +204,6 @@ def _shares_of_rate(session: Session, targets: list[Target]) -> list[int]:
     delay = session.preflight.crawl_delay if session.preflight else None
     spare = max(0, min(session.options.rate, DEFAULT_RATE, 1 / delay if delay else math.inf) - len(targets))
     return [1 + int(spare * target.url_count / sum(each.url_count for each in targets)) for target in targets]
-
-
-def _unready(session: Session, blueprint: Blueprint) -> list[BuildFinding]:
-    selected = [category for category in blueprint.categories if category.selected]
-    if not selected:
-        return [BuildFinding(level="blocker", kind="nothing_selected", message="No category is selected.")]
-    return [
-        BuildFinding(level="blocker", kind="unready", category=category.name, message=f"Not ready: {lack}.")
-        for category in selected
-        for lack in category.lacks(may_go_untested=session.transport == "none")
-    ]
 
 
 def _past_limits(crawler: Crawler) -> list[BuildFinding]:

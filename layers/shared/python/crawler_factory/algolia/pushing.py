@@ -16,7 +16,7 @@ from crawler_factory.algolia.push_comparing import Work, work_by_index
 from crawler_factory.algolia.push_records import CrawlRecords
 from crawler_factory.algolia.push_result import Push, save_push
 from crawler_factory.algolia.search_api import SearchApi
-from crawler_factory.algolia.site_checks import check_records
+from crawler_factory.algolia.write_checks import check_any_write
 from crawler_factory.core.batches import batched
 from crawler_factory.core.errors import Advice, ConflictError, CrawlerFactoryError
 from crawler_factory.job import Job
@@ -82,7 +82,7 @@ class Pusher:
         changes = [each.change for each in work.values()]
         findings = [
             *check_owners(changes, self._account, made, live),
-            *check_records(self._job, self._crawl.blueprint),
+            *check_any_write(self._job, self._crawl.blueprint),
             *([] if self._allow_loss else check_loss(work.values())),
             *check_plan(work.values(), live, self._plan),
         ]

@@ -1,13 +1,11 @@
 """The ways in which crawlers go wrong that can be seen beforehand, from what the discovery saved."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from crawler_factory.algolia.config import Crawler
 from crawler_factory.algolia.entry_points import MAX_LISTED, MAX_TWINS, MOST_LOOKED_AT, EntryPointFinder
 from crawler_factory.algolia.findings import BuildFinding
 from crawler_factory.blueprint import Blueprint, Category
-from crawler_factory.crawl import last_check
 from crawler_factory.fetching import Html, Robots, last_saved_robots
 from crawler_factory.job import Job
 from crawler_factory.urls import is_version, origin_of, path_of
@@ -26,9 +24,6 @@ def check_site(
             kind="redirect",
             message=f"The address typed redirects, so the patterns name {origin}.",
         )
-    if outage := gaps.get("outage"):
-        message = f"{outage.reason} Once it is back, resume the discovery."
-        yield BuildFinding(level="warning", kind="outage", message=message, url=outage.url)
     if fault := finder.sitemap_fault:
         fits = blueprint.url_count <= MOST_LOOKED_AT and all(
             each.url_count <= MAX_LISTED for each in crawlers
@@ -85,9 +80,7 @@ def check_site(
         )
 
 
-def check_category(
-    job: Job, blueprint: Blueprint, category: Category, crawler: Crawler
-) -> Iterator[BuildFinding]:
+def check_category(job: Job, category: Category, crawler: Crawler) -> Iterator[BuildFinding]:
     def finding(level: str, kind: str, message: str, url: str | None = None) -> BuildFinding:
         return BuildFinding.model_validate(
             {"level": level, "kind": kind, "message": message, "url": url, "category": category.name}
@@ -117,53 +110,6 @@ def check_category(
         )
     if crawler.config.render_java_script:
         yield finding("fixed", "rendering", "Pages are built by scripts, so the crawler renders them.")
-    for group in category.groups:
-        for field in group.trial.fields:
-            if group.trial.pages and not field.fill_rate and field.name in group.added_fields:
-                yield finding(
-                    "warning", "empty_field", f"The selector for {field.name} matched nothing in the test."
-                )
-        openings = Counter(str(page.record.get("content"))[:100] for page in group.trial.pages if page.record)
-        if openings.total() >= 3 and len(openings) == 1:
-            message = "The pages' text all starts alike. If that is a menu, add it to the extractor's `drop`."
-            yield finding("warning", "navigation", message, group.trial.pages[0].url)
-    if blueprint.site_type.name == "Docusaurus" and category.layout == "docsearch":
-        records = [page.record for group in category.groups for page in group.trial.pages if page.record]
-        if missing := [
-            name for name in ("docusaurus_tag", "language") if not all(name in each for each in records)
-        ]:
-            yield finding(
-                "warning",
-                "facets",
-                f"Records lack {missing[0]}, so Docusaurus's search box will find nothing. "
-                "Turn on its Algolia theme, then discover again.",
-            )
-
-
-def check_records(job: Job, blueprint: Blueprint) -> Iterator[BuildFinding]:
-    report = last_check(job.store)
-    if not report or not report.crawl:
-        message = (
-            "No crawl has been checked, so the records were seen only "
-            "on a few sample pages. Check them first."
-        )
-        yield BuildFinding(level="warning", kind="unchecked", message=message)
-    elif report.blueprint_version != blueprint.version:
-        yield BuildFinding(
-            level="warning",
-            kind="unchecked",
-            message="The blueprint has changed since its records were checked.",
-        )
-    selected = {category.name for category in blueprint.categories if category.selected}
-    for each in report.serious if report else ():
-        if each.category in selected:
-            yield BuildFinding(
-                level="warning",
-                kind=each.kind,
-                category=each.category,
-                message=f"{each.message} {each.fix}",
-                url=each.examples[0],
-            )
 
 
 def _versions(url: str) -> list[str]:
