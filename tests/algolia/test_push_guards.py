@@ -6,7 +6,9 @@ from crawler_factory.algolia.push_checks import check_loss
 from crawler_factory.algolia.push_comparing import Work
 from crawler_factory.algolia.push_result import IndexChange
 from tests.accounts import stand_in_for, writes_to
+from tests.built_shop import PRODUCTS
 from tests.shop import shop
+from tests.sites import Reply
 
 
 @pytest.mark.parametrize(
@@ -26,3 +28,14 @@ def test_a_category_that_is_not_ready_blocks_a_push(cli, serve):
     with stand_in_for(cli, site.origin, keys=2) as algolia:
         assert "Blocker: Legal: Not ready" in cli("push", session, "--yes", exits=1).stderr
         assert writes_to(algolia) == []
+
+
+def test_a_site_behind_a_password_is_published_only_if_that_is_asked_for(cli, serve):
+    files = shop()
+    site = serve(lambda asked: files.get(asked.path) if asked.headers["Authorization"] else Reply(status=401))
+    session = cli.discover(site, "--basic-auth", "ann:hunter2")["session"]
+    with stand_in_for(cli, site.origin, keys=2) as algolia:
+        assert "--publish-private" in cli("push", session, "--yes", exits=1).stderr
+        assert writes_to(algolia) == []
+        cli("push", session, "--yes", "--publish-private")
+        assert len(algolia.indices.by_name[PRODUCTS].records) == 8

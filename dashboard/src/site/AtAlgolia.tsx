@@ -1,6 +1,6 @@
 // The site's crawlers, and the two ways of filling its indices.
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { answer, api, inSession, orNothing } from "../api/client";
+import { answer, api, inSession, orNothing, type Schemas } from "../api/client";
 import { type Blueprint, finished, useAccount, useWork } from "../api/queries";
 import { Connect } from "../crawlers/Connect";
 import { Standing } from "../crawlers/Standing";
@@ -13,6 +13,12 @@ import { FilesButton } from "./Downloads";
 import type { SiteProps } from "./Site";
 
 const words = m.site.atAlgolia;
+
+/** The blockers of a push that a person may overrule. */
+const LIFTS = [
+  { option: "allow_loss", blocker: "loss", label: words.allowLoss },
+  { option: "publish_private", blocker: "private", label: words.publishPrivate },
+] as const;
 
 export function AtAlgolia({ blueprint }: SiteProps) {
   const { session, version } = blueprint;
@@ -116,19 +122,19 @@ function Push({ session }: { session: string }) {
   const where = inSession(session);
   const work = useWork(session);
   const plan = useMutation({
-    mutationFn: (allow_loss: boolean) =>
-      answer(api.POST("/api/sessions/{session}/push-plan", { ...where, body: { allow_loss } })),
+    mutationFn: (body: Schemas["PushChoices"]) =>
+      answer(api.POST("/api/sessions/{session}/push-plan", { ...where, body })),
   });
   const findings = plan.data?.findings ?? [];
   const push = () => {
-    const body = { kind: "push" as const, crawl: plan.data?.crawl ?? 0, allow_loss: plan.variables };
+    const body = { kind: "push" as const, crawl: plan.data?.crawl ?? 0, ...plan.variables };
     return finished(session, answer(api.POST("/api/sessions/{session}/pushes", { ...where, body }))).then(
       plan.reset,
     );
   };
   return (
     <>
-      <button disabled={plan.isPending} onClick={() => plan.mutate(false)}>
+      <button disabled={plan.isPending} onClick={() => plan.mutate({})}>
         {words.push}
       </button>
       <span role="status">{work.isSuccess && words.pushed}</span>
@@ -143,13 +149,16 @@ function Push({ session }: { session: string }) {
           onClose={plan.reset}
         >
           <Findings findings={findings} />
-          {(plan.variables || findings.some(({ kind }) => kind === "loss")) && (
+          {LIFTS.filter(
+            ({ option, blocker }) => plan.variables[option] || findings.some(({ kind }) => kind === blocker),
+          ).map(({ option, label }) => (
             <Check
-              label={words.allowLoss}
-              checked={plan.variables}
-              onChange={({ target }) => plan.mutate(target.checked)}
+              key={option}
+              label={label}
+              checked={plan.variables[option] ?? false}
+              onChange={({ target }) => plan.mutate({ ...plan.variables, [option]: target.checked })}
             />
-          )}
+          ))}
           <Lines lines={plan.data.changes.map(words.change)} />
         </Ask>
       )}

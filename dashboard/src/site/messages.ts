@@ -136,6 +136,7 @@ export const site = {
     push: "Push our crawl instead",
     send: "Push",
     pushed: "Pushed.",
+    publishPrivate: "Let anyone with the search key read these protected pages",
     allowLoss: "The site has lost these pages: push all the same",
     change: ({ index, added, changed, removed }: Schemas["IndexChange"]) =>
       `${index}: ${added} added, ${changed} changed, ${removed} removed`,

@@ -12,6 +12,7 @@ from crawler_factory.algolia.loss_limit import most_lost_percent
 from crawler_factory.algolia.plans import PLANS
 from crawler_factory.algolia.push_comparing import Work
 from crawler_factory.algolia.push_result import IndexChange
+from crawler_factory.core.session import Session
 from crawler_factory.extract import MAX_RECORD_BYTES
 
 DRAFT = ".push-"
@@ -50,6 +51,18 @@ def check_owners(
             category=change.category,
             message=f"{message} Give the category another index name.",
         )
+
+
+def check_privacy(session: Session, *, publish_private: bool) -> Iterator[BuildFinding]:
+    if not session.has_credentials:
+        return
+    risk = (
+        "The site was read with credentials, and anyone with the public search key can read what is pushed."
+    )
+    if publish_private:
+        yield BuildFinding(level="warning", kind="published_private", message=risk)
+    else:
+        yield BuildFinding(level="blocker", kind="private", message=f"{risk} If that is meant, allow it.")
 
 
 def check_loss(work: Iterable[Work]) -> Iterator[BuildFinding]:

@@ -11,7 +11,7 @@ from crawler_factory.algolia.index_writing import IndexWriter
 from crawler_factory.algolia.ledger import Ledger, MadeForSite
 from crawler_factory.algolia.marks import mark_in, recall
 from crawler_factory.algolia.previewing import IndexView
-from crawler_factory.algolia.push_checks import DRAFT, check_loss, check_owners, check_plan
+from crawler_factory.algolia.push_checks import DRAFT, check_loss, check_owners, check_plan, check_privacy
 from crawler_factory.algolia.push_comparing import Work, work_by_index
 from crawler_factory.algolia.push_records import CrawlRecords
 from crawler_factory.algolia.push_result import Push, save_push
@@ -28,9 +28,17 @@ STALE_SECONDS = 6 * 3600
 
 
 class Pusher:
-    def __init__(self, job: Job, account: Account, *, plan: str, allow_loss: bool = False) -> None:
+    def __init__(
+        self,
+        job: Job,
+        account: Account,
+        *,
+        plan: str,
+        allow_loss: bool = False,
+        publish_private: bool = False,
+    ) -> None:
         self._job, self._account, self._plan = job, account, plan
-        self._allow_loss = allow_loss
+        self._allow_loss, self._publish_private = allow_loss, publish_private
         self._crawl = CrawlRecords(job)
         self._categories = self._crawl.categories
         self._settings = {
@@ -81,6 +89,7 @@ class Pusher:
         work = work_by_index(self._crawl, self._search, made)
         changes = [each.change for each in work.values()]
         findings = [
+            *check_privacy(self._job.session, publish_private=self._publish_private),
             *check_owners(changes, self._account, made, live),
             *check_any_write(self._job, self._crawl.blueprint),
             *([] if self._allow_loss else check_loss(work.values())),

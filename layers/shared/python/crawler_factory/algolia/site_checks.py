@@ -66,7 +66,8 @@ def check_site(
         yield BuildFinding(level="warning", kind="bot_wall", message=message)
     if session.has_credentials:
         message = (
-            "The site's credentials are not put into the configs. Add them in Algolia, under requestOptions."
+            "The site's credentials are not put into the configs. Add them in Algolia, under requestOptions. "
+            "Anyone with the public search key can then read what is crawled."
         )
         yield BuildFinding(level="warning", kind="credentials", message=message)
     if session.preflight and (delay := session.preflight.crawl_delay or 0) > 1:

@@ -54,12 +54,13 @@ def search_box(job: Job) -> dict[str, str | bytes]:
     return search_page(built.app_id, built.search_key, built.indices or preview(job).indices)
 
 
-def pusher(job: Job, plan: str | None, *, allow_loss: bool) -> Pusher:
+def pusher(job: Job, plan: str | None, *, allow_loss: bool, publish_private: bool) -> Pusher:
     return Pusher(
         job,
         search_account(job),
         plan=build_settings_for(job, BuildOptions(plan=plan)).plan,
         allow_loss=allow_loss,
+        publish_private=publish_private,
     )
 
 

@@ -55,6 +55,8 @@ class PushRequest(Model):
     """The one that the person was shown, and said yes to."""
     plan: PlanName | None = None
     allow_loss: bool = False
+    publish_private: bool = False
+    """Even if the site was read with credentials."""
 
 
 class CheckRequest(Model):
@@ -209,7 +211,9 @@ def _do(job: Job, request: Request, cache: Path) -> None:
     elif isinstance(request, PushRequest):
         from crawler_factory.services.builds import pusher
 
-        pusher(job, request.plan, allow_loss=request.allow_loss).push(request.crawl)
+        pusher(
+            job, request.plan, allow_loss=request.allow_loss, publish_private=request.publish_private
+        ).push(request.crawl)
     elif isinstance(request, CheckRequest):
         from crawler_factory.services.checking import check_crawl, mend
 

@@ -83,7 +83,9 @@ def add_routes(api: Api) -> None:
 
     @app.post(f"{ONE}/push-plan", summary="What a push would change", responses=answers(Push))
     def push_plan(session: str, body: PushChoices) -> Push:
-        return builds.pusher(api.job(session), body.plan, allow_loss=body.allow_loss).plan()
+        return builds.pusher(
+            api.job(session), body.plan, allow_loss=body.allow_loss, publish_private=body.publish_private
+        ).plan()
 
     @app.post(
         f"{ONE}/pushes",

@@ -132,6 +132,7 @@ class BuildChoices(Model):
 class PushChoices(Model):
     plan: PlanName | None = None
     allow_loss: bool = False
+    publish_private: bool = False
 
 
 class Keys(Model):

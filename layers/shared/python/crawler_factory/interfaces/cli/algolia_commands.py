@@ -90,11 +90,22 @@ def push(
             "--allow-loss", help="Even if an index would lose 30% of its records, or a small one 80%."
         ),
     ] = False,
+    publish_private: Annotated[
+        bool, typer.Option("--publish-private", help="Even if the site was read with credentials.")
+    ] = False,
 ) -> None:
     """Send the latest crawl to Algolia's indices, with no crawler there."""
     from crawler_factory.interfaces.cli.pushing import push
 
-    push(session, yes=yes, as_json=json, plan=plan, allow_loss=allow_loss, rate=rate)
+    push(
+        session,
+        yes=yes,
+        as_json=json,
+        plan=plan,
+        allow_loss=allow_loss,
+        publish_private=publish_private,
+        rate=rate,
+    )
 
 
 def search_box(session: SessionId, to: To) -> None:

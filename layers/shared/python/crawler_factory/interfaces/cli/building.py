@@ -25,6 +25,7 @@ from crawler_factory.services import builds
 _HINTS = {
     "unchecked": " `crawler-factory check` does that.",
     "one_crawler": " That is --one-crawler.",
+    "private": " That is --publish-private.",
     "loss": " That is --allow-loss.",
 }
 

@@ -16,12 +16,19 @@ from crawler_factory.services import builds
 
 
 def push(
-    session: str, *, yes: bool, as_json: bool, plan: str | None, allow_loss: bool, rate: float | None
+    session: str,
+    *,
+    yes: bool,
+    as_json: bool,
+    plan: str | None,
+    allow_loss: bool,
+    publish_private: bool,
+    rate: float | None,
 ) -> None:
     with open_job(session, rate) as job:
         builds.search_account(job)  # Says why, before a long crawl, if there is none.
         has_lost_pages = crawl_if_needed(job)
-        pusher = builds.pusher(job, plan, allow_loss=allow_loss)
+        pusher = builds.pusher(job, plan, allow_loss=allow_loss, publish_private=publish_private)
         agreed = pusher.plan()
         say(
             *map(in_words, agreed.findings),
