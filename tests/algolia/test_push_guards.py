@@ -5,6 +5,7 @@ import pytest
 from crawler_factory.algolia.push_checks import check_loss
 from crawler_factory.algolia.push_comparing import Work
 from crawler_factory.algolia.push_result import IndexChange
+from crawler_factory.interfaces.cli.exits import Exit
 from tests.accounts import stand_in_for, writes_to
 from tests.built_shop import PRODUCTS
 from tests.shop import shop
@@ -39,3 +40,26 @@ def test_a_site_behind_a_password_is_published_only_if_that_is_asked_for(cli, se
         assert writes_to(algolia) == []
         cli("push", session, "--yes", "--publish-private")
         assert len(algolia.indices.by_name[PRODUCTS].records) == 8
+
+
+def test_a_push_from_a_fresh_home_keeps_the_records_of_lost_pages_but_not_of_gone_ones(cli, serve):
+    files = shop()
+    site = serve(files)
+    session = cli.discover(site)["session"]
+    cli("review", session, "export", "site")
+    with stand_in_for(cli, site.origin, keys=2) as algolia:
+
+        def at_algolia():
+            indices = algolia.indices.by_name.values()
+            return {record["url"] for index in indices for record in index.records.values()}
+
+        cli("push", session, "--yes")
+        before = at_algolia()
+        files["/shop/honeybush"] = files["/docs/schedules"] = Reply(status=503)
+        del files["/shop/silver-needle"]
+        fresh = cli.elsewhere("ci")
+        fresh.env["CRAWLER_FACTORY_ALLOW_NETWORKS"] = "127.0.0.1/32"
+        changes = fresh.json("push", "./site", "--yes", "--rate", 1000, exits=Exit.INCOMPLETE)["changes"]
+        assert before - at_algolia() == {f"{site.origin}/shop/silver-needle"}
+        [products] = [each for each in changes if each["index"] == PRODUCTS]
+        assert (products["kept"], products["removed"]) == (1, 1)

@@ -138,8 +138,9 @@ export const site = {
     pushed: "Pushed.",
     publishPrivate: "Let anyone with the search key read these protected pages",
     allowLoss: "The site has lost these pages: push all the same",
-    change: ({ index, added, changed, removed }: Schemas["IndexChange"]) =>
-      `${index}: ${added} added, ${changed} changed, ${removed} removed`,
+    change: ({ index, added, changed, removed, kept }: Schemas["IndexChange"]) =>
+      `${index}: ${added} added, ${changed} changed, ${removed} removed` +
+      (kept ? `, ${kept} kept for pages that could not be read` : ""),
   },
   compare: {
     config: "Paste a crawler's config, or a DocSearch config",

@@ -9,6 +9,7 @@ from crawler_factory.algolia.push_result import IndexChange
 from crawler_factory.algolia.search_api import SearchApi
 from crawler_factory.crawl import Record
 from crawler_factory.extract import MAX_RECORD_BYTES, size_of
+from crawler_factory.urls import spellings_of
 
 
 @dataclass
@@ -32,11 +33,18 @@ def work_by_index(crawl: CrawlRecords, search: SearchApi, made: MadeForSite) -> 
     for name, category in crawl.categories.items():
         pages = len({held.page for held in known[name].values()})
         work[name] = Work(IndexChange(index=name, category=category.name), max(pages, category.url_count))
+    lost, read = set[str](), set[str]()
     for batch in crawl.read(crawl.listing.batches):
+        # A record names the address that its page ended at, such as /a/ for /a.
+        lost.update(spelling for url in batch.lost for spelling in spellings_of(url))
+        read |= batch.read
         for name, record in batch.records:
             _compare(work[name], batch.name, record, known[name].pop(record["objectID"], None))
+    lost -= read
     for name, unmatched in known.items():
-        work[name].to_remove = set(unmatched)
+        kept = {id for id, held in unmatched.items() if held.page in lost}
+        work[name].to_remove = unmatched.keys() - kept
+        work[name].change.kept = len(kept)
         work[name].change.removed = len(work[name].to_remove)
     return work
 

@@ -8,7 +8,7 @@ from crawler_factory.algolia.outside_changes import fingerprint
 from crawler_factory.blueprint import blueprint_numbered
 from crawler_factory.core.batches import batched
 from crawler_factory.core.errors import Advice, ConflictError, CrawlerFactoryError, NotFoundError
-from crawler_factory.crawl import Record, good_pages_in, latest_listing
+from crawler_factory.crawl import Crawled, Record, good_pages_in, latest_listing
 from crawler_factory.job import Job
 
 DIGEST = "_digest"
@@ -20,6 +20,10 @@ class PushBatch:
     name: str
     records: list[tuple[str, Record]] = field(default_factory=list)
     """Each with the name of its index."""
+    read: set[str] = field(default_factory=set)
+    """The pages that those are of."""
+    lost: set[str] = field(default_factory=set)
+    """The pages that could not be read this time, and of which no earlier records are saved here."""
 
 
 class CrawlRecords:
@@ -51,10 +55,18 @@ class CrawlRecords:
         for entry in self.listing.entries_of(self._store, name):
             page = pages.get(entry.url)
             if not entry.records:
+                if not page or _broke_its_extractor(page):  # Only a lost page is missing from the good ones.
+                    batch.lost.add(entry.url)
                 continue
             if not page:
                 raise ConflictError("A later crawl has replaced this one meanwhile.", Advice("Push again."))
             if index := indices.get(page.category or ""):
+                batch.read.add(entry.page_url)
                 records = entry.with_links(page.records)
                 batch.records += [(index, each | {DIGEST: fingerprint(each)}) for each in records]
         return batch
+
+
+def _broke_its_extractor(page: Crawled) -> bool:
+    """A crawl calls such a page lost only if it has earlier records, which a fresh home has not."""
+    return page.gap is not None and (page.gap.kind, page.gap.case) == ("extractor", "error")

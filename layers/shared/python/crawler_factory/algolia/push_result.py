@@ -18,10 +18,12 @@ class IndexChange(Model):
     changed: int = 0
     removed: int = 0
     unchanged: int = 0
+    kept: int = 0
+    """Left as they are at Algolia, because the crawl lost their pages."""
 
     @property
     def size_before(self) -> int:
-        return self.changed + self.unchanged + self.removed
+        return self.changed + self.unchanged + self.kept + self.removed
 
     @property
     def size_after(self) -> int:

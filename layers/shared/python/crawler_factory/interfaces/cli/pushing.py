@@ -39,6 +39,7 @@ def push(
                 (
                     f"  {each.index}: {each.added:,} added, {each.changed:,} changed, "
                     f"{each.removed:,} removed, {each.unchanged:,} unchanged"
+                    + (f", {each.kept:,} kept for pages that could not be read" if each.kept else "")
                 )
                 for each in agreed.changes
             )
