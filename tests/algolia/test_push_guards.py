@@ -2,14 +2,27 @@
 
 import pytest
 
+from crawler_factory.algolia import BuildOptions, build, delete_left_over, recorded_standing
 from crawler_factory.algolia.push_checks import check_loss
 from crawler_factory.algolia.push_comparing import Work
 from crawler_factory.algolia.push_result import IndexChange
+from crawler_factory.core.errors import CrawlerFactoryError
 from crawler_factory.interfaces.cli.exits import Exit
+from crawler_factory.review.applying import apply
+from crawler_factory.review.edits import Select
 from tests.accounts import stand_in_for, writes_to
 from tests.built_shop import PRODUCTS
 from tests.shop import shop
 from tests.sites import Reply
+
+
+def discovered(cli, site, *options, selected):
+    """Each index makes a push slower, so only some categories are left selected."""
+    session = cli.discover(site, *options)["session"]
+    with cli.job(session) as job:
+        for category in {"Products", "Blog", "Docs", "Pages", "Legal"} - selected:
+            apply(job, Select(category=category, selected=False), None)
+    return session
 
 
 @pytest.mark.parametrize(
@@ -23,7 +36,7 @@ def test_a_small_index_may_lose_a_greater_share(pages, removed, blocks):
 
 def test_a_category_that_is_not_ready_blocks_a_push(cli, serve):
     site = serve(shop())
-    session = cli.discover(site)["session"]
+    session = discovered(cli, site, selected={"Legal"})
     (cli.folder / "bare.js").write_text("({ url }) => [{ url: url.href }]")
     cli("review", session, "extractor", "Legal", "--from", "bare.js")
     with stand_in_for(cli, site.origin, keys=2) as algolia:
@@ -34,7 +47,7 @@ def test_a_category_that_is_not_ready_blocks_a_push(cli, serve):
 def test_a_site_behind_a_password_is_published_only_if_that_is_asked_for(cli, serve):
     files = shop()
     site = serve(lambda asked: files.get(asked.path) if asked.headers["Authorization"] else Reply(status=401))
-    session = cli.discover(site, "--basic-auth", "ann:hunter2")["session"]
+    session = discovered(cli, site, "--basic-auth", "ann:hunter2", selected={"Products"})
     with stand_in_for(cli, site.origin, keys=2) as algolia:
         assert "--publish-private" in cli("push", session, "--yes", exits=1).stderr
         assert writes_to(algolia) == []
@@ -45,7 +58,7 @@ def test_a_site_behind_a_password_is_published_only_if_that_is_asked_for(cli, se
 def test_a_push_from_a_fresh_home_keeps_the_records_of_lost_pages_but_not_of_gone_ones(cli, serve):
     files = shop()
     site = serve(files)
-    session = cli.discover(site)["session"]
+    session = discovered(cli, site, selected={"Products", "Docs"})
     cli("review", session, "export", "site")
     with stand_in_for(cli, site.origin, keys=2) as algolia:
 
@@ -63,3 +76,31 @@ def test_a_push_from_a_fresh_home_keeps_the_records_of_lost_pages_but_not_of_gon
         assert before - at_algolia() == {f"{site.origin}/shop/silver-needle"}
         [products] = [each for each in changes if each["index"] == PRODUCTS]
         assert (products["kept"], products["removed"]) == (1, 1)
+
+
+def test_an_excluded_index_leaves_the_search_key_and_is_reported_until_it_is_deleted(cli, serve):
+    site = serve(shop())
+    session, legal = discovered(cli, site, selected={"Products", "Legal"}), "127_0_0_1_legal"
+    with stand_in_for(cli, site.origin) as algolia, cli.job(session) as job:
+        key, indices = cli.json("push", session, "--yes")["search_key"], algolia.indices
+        assert indices.allows(key, "search", legal)
+        apply(job, Select(category="Legal", selected=False), None)
+        assert recorded_standing(job).left_over_indices == [legal]
+        assert f"index {legal} is no longer" in cli("push", session, "--yes").stderr
+        assert [indices.allows(key, "search", name) for name in (legal, PRODUCTS)] == [False, True]
+        built = build(job, algolia.account, BuildOptions(plan="grow"))
+        assert "left_over_index" in [each.kind for each in built.findings]
+        assert not indices.allows(key, "search", legal)
+
+        indices.open("theirs")
+        for index, typed, reason in (
+            (legal, "yes", "To confirm"),
+            (PRODUCTS, PRODUCTS, "still has"),
+            ("theirs", "theirs", "No index"),
+        ):
+            with pytest.raises(CrawlerFactoryError, match=reason):
+                delete_left_over(job, algolia.account, index, typed)
+        before = set(indices.by_name)
+        cli("delete-index", session, legal, "--confirm", legal)
+        assert before - set(indices.by_name) == {legal}
+        assert recorded_standing(job).left_over_indices == []

@@ -6,6 +6,7 @@ import { finished, useStanding } from "../api/queries";
 import { m } from "../messages";
 import { Ask } from "../ui/Modal";
 import { Banner, Failure, Link, Pill } from "../ui/parts";
+import { LeftOverIndex } from "./LeftOverIndex";
 import { useRunControl } from "./runControl";
 
 type Props = { session: string; version: number };
@@ -37,6 +38,9 @@ export function Standing({ session, version }: Props) {
             </button>
           ))}
         </Banner>
+      ))}
+      {standing?.left_over_indices?.map((index) => (
+        <LeftOverIndex key={index} session={session} index={index} />
       ))}
       {control.view}
     </>

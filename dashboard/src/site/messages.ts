@@ -136,6 +136,10 @@ export const site = {
     push: "Push our crawl instead",
     send: "Push",
     pushed: "Pushed.",
+    leftOverIndex: (index: string) =>
+      `The index ${index} is no longer in the blueprint, but it still holds what was pushed. ` +
+      "From the next push or build on, the search key does not cover it.",
+    deleteIndex: "Its records are deleted at Algolia. A search page that names it stops working.",
     publishPrivate: "Let anyone with the search key read these protected pages",
     allowLoss: "The site has lost these pages: push all the same",
     change: ({ index, added, changed, removed, kept }: Schemas["IndexChange"]) =>

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .forecast import Forecast
     from .index_settings import settings_with_links
     from .ledger import Ledger
+    from .left_over_indices import delete_left_over
     from .listing_links import ListingLinks
     from .mirror import sync
     from .plans import PLANS, SCHEDULE_HOURS, PlanName, ScheduleName
@@ -96,6 +97,7 @@ __all__ = [
     "build",
     "build_settings_for",
     "calls_ending_by",
+    "delete_left_over",
     "editor_source",
     "estimated_counts",
     "is_crawler_id",

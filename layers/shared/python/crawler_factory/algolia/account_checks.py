@@ -10,6 +10,7 @@ from crawler_factory.algolia.crawler_api import CrawlerApi
 from crawler_factory.algolia.editor import as_javascript
 from crawler_factory.algolia.findings import BuildFinding
 from crawler_factory.algolia.ledger import MadeCrawler, MadeForSite
+from crawler_factory.algolia.left_over_indices import warning_of
 from crawler_factory.algolia.marks import built_by_the_first_release, recall
 from crawler_factory.algolia.outside_changes import Written, fingerprint
 from crawler_factory.algolia.plans import PLANS
@@ -135,6 +136,9 @@ class AccountSurvey:
                 f"The crawler {name} is no longer selected. It runs unless it is paused or deleted.",
             )
         for name in sorted(self._made.indices.keys() - self._owners.keys()):
+            if name in self._made.pushed:
+                self.findings.append(warning_of(name))
+                continue
             self._warn(
                 "left_over",
                 f"The index {name} is no longer in the blueprint. A search box that names it goes on "

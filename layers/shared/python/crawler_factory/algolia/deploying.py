@@ -86,4 +86,5 @@ class Deployment:
         for crawler in wanted:
             ids.append(writer.write(crawler))
             note(f"{crawler.name} in {self.account.app_id}")
-        return ids, indices.search_key(), indices.findings
+        # An index that got a crawler no longer counts as pushed, so those that still do are left over.
+        return ids, indices.search_key(left_over=made.pushed), indices.findings

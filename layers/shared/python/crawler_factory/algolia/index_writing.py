@@ -1,5 +1,6 @@
 """Writes an index's settings, synonyms and mark. Each write is noted in the ledger before it is made."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -41,12 +42,15 @@ class IndexWriter:
         if change := marked(self.made, name, self.search.settings(name)):
             self._set(name, change)
 
-    def search_key(self) -> str | None:
-        """It covers the indices of earlier builds too, which the site's search box may still be asking."""
+    def search_key(self, left_over: Collection[str] = ()) -> str | None:
+        """It covers the indices of earlier builds too, which the site's search box may still be asking.
+
+        It does not cover `left_over`, the pushed ones that the blueprint no longer has.
+        """
         return self.key(
             search_key_label(self.made),
             ["search"],
-            list(self.made.indices),
+            [name for name in self.made.indices if name not in left_over],
             "Make a search-only one for the search box.",
         )
 

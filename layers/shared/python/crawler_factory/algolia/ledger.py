@@ -56,6 +56,8 @@ class MadeForSite(Model):
     """By index, the ids of those that we wrote. A '?' among them marks a write that may not have ended."""
     pushed: set[str] = set()
     """The indices that hold our own crawl."""
+    pushed_by: str = ""
+    """The session that last pushed from here."""
     serials: dict[str, int] = {}
     """By index, the number of its mark as we last wrote or read it."""
 

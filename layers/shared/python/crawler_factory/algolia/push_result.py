@@ -39,6 +39,8 @@ class Push(Model):
     changes: list[IndexChange]
     findings: list[BuildFinding]
     indices: list[IndexView]
+    left_over_indices: list[str] = []
+    """Pushed earlier, and no longer in the blueprint."""
     search_key: str | None = None
     pushed_at: datetime | None = None
 

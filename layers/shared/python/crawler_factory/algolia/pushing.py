@@ -9,6 +9,7 @@ from crawler_factory.algolia.account import Account
 from crawler_factory.algolia.index_settings import settings_with_links
 from crawler_factory.algolia.index_writing import IndexWriter
 from crawler_factory.algolia.ledger import Ledger, MadeForSite
+from crawler_factory.algolia.left_over_indices import left_over_in, warning_of
 from crawler_factory.algolia.marks import mark_in, recall
 from crawler_factory.algolia.previewing import IndexView
 from crawler_factory.algolia.push_checks import DRAFT, check_loss, check_owners, check_plan, check_privacy
@@ -68,6 +69,7 @@ class Pusher:
                 raise CrawlerFactoryError(
                     "\n".join(["Nothing was pushed:", *(f"- {each.message}" for each in push.blockers)])
                 )
+            made.pushed_by = self._job.session.id
             writer = IndexWriter(self._search, self._ledger, made, overwrite=False)
             for name, category in self._categories.items():
                 made.pushed.add(name)
@@ -76,7 +78,7 @@ class Pusher:
                 if work[name].to_send or work[name].to_remove:
                     self._replace(name, work[name])
                     self._job.audit("built", f"Pushed crawl {crawl} to {name} in {self._account.app_id}")
-            push.search_key, push.pushed_at = writer.search_key(), datetime.now(UTC)
+            push.search_key, push.pushed_at = writer.search_key(push.left_over_indices), datetime.now(UTC)
         push.findings += writer.findings
         save_push(self._job, push)
         return push
@@ -86,6 +88,8 @@ class Pusher:
         recall(made, self._search, live)
         made.indices = {name: each for name, each in made.indices.items() if name in live}
         made.synonyms = {name: each for name, each in made.synonyms.items() if name in live}
+        made.pushed &= live.keys()
+        left_over = left_over_in(made, self._crawl.blueprint)
         work = work_by_index(self._crawl, self._search, made)
         changes = [each.change for each in work.values()]
         findings = [
@@ -94,6 +98,7 @@ class Pusher:
             *check_any_write(self._job, self._crawl.blueprint),
             *([] if self._allow_loss else check_loss(work.values())),
             *check_plan(work.values(), live, self._plan),
+            *map(warning_of, left_over),
         ]
         views = [
             IndexView.of(name, category, self._settings[name]) for name, category in self._categories.items()
@@ -104,6 +109,7 @@ class Pusher:
             changes=changes,
             findings=findings,
             indices=views,
+            left_over_indices=left_over,
         )
         return push, work
 

@@ -12,6 +12,7 @@ from crawler_factory.algolia.calls import calls_ending_by, side_by_side
 from crawler_factory.algolia.config import Crawler
 from crawler_factory.algolia.crawler_api import CrawlerApi
 from crawler_factory.algolia.ledger import Ledger, MadeCrawler, MadeForSite
+from crawler_factory.algolia.left_over_indices import recorded_left_over
 from crawler_factory.algolia.outside_changes import fingerprints
 from crawler_factory.algolia.previewing import wanted_crawlers
 from crawler_factory.algolia.run_state import State, state_of
@@ -53,6 +54,8 @@ class Standing(Model):
     problem: str | None = None
     """Why the last build of this version failed."""
     left_over: list[LeftOver] = []
+    left_over_indices: list[str] = []
+    """Those that were pushed, and that the blueprint no longer has."""
 
 
 def standing_of(job: Job) -> Standing:
@@ -66,13 +69,16 @@ def standing_of(job: Job) -> Standing:
 def recorded_standing(job: Job, blueprint: Blueprint | None = None) -> Standing:
     """With no account and no request. It is to the latest blueprint, unless given another."""
     blueprint = blueprint or latest_blueprint(job.store)
-    standing = Standing(blueprint_version=blueprint.version)
+    standing = Standing(
+        blueprint_version=blueprint.version, left_over_indices=recorded_left_over(job, blueprint)
+    )
     if not (start := attempts.last_start(job)):
         return standing
     made = Ledger(job.ports, job.store.ref.tenant, start.app_id).site(job.session.scope[0].root)
-    standing.unfinished = not attempts.has_finished(job, start)
-    if not (made.crawlers or standing.unfinished) or _was_taken_over(job, start, made):
-        return Standing(blueprint_version=blueprint.version)
+    unfinished = not attempts.has_finished(job, start)
+    if not (made.crawlers or unfinished) or _was_taken_over(job, start, made):
+        return standing
+    standing.unfinished = unfinished
 
     with _as_at_its_blueprint(job) as walked:
         wanted = wanted_crawlers(walked, blueprint, start.app_id)

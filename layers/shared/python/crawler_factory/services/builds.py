@@ -12,6 +12,7 @@ from crawler_factory.algolia import (
     account_of,
     build,
     build_settings_for,
+    delete_left_over,
     last_build,
     last_push,
     plan_build,
@@ -62,6 +63,11 @@ def pusher(job: Job, plan: str | None, *, allow_loss: bool, publish_private: boo
         allow_loss=allow_loss,
         publish_private=publish_private,
     )
+
+
+def delete_index(job: Job, index: str, typed: str) -> None:
+    """Only one that was pushed, and that the blueprint no longer has."""
+    delete_left_over(job, search_account(job), index, typed)
 
 
 def launch_build(job: Job, launcher: Launcher, request: BuildRequest, key: str | None = None) -> Operation:

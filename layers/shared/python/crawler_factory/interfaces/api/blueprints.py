@@ -28,6 +28,7 @@ from crawler_factory.interfaces.api.views import (
     EditRequest,
     Gaps,
     History,
+    IndexDeletion,
 )
 from crawler_factory.services import (
     CURSOR,
@@ -143,11 +144,21 @@ def _add_building(api: Api) -> None:
 
     @app.get(
         f"{ONE}/algolia",
-        summary="Whether Algolia is behind the blueprint, and the crawlers left over",
+        summary="Whether Algolia is behind the blueprint, and what is left over",
         responses=answers(Standing),
     )
     def standing(session: str) -> Standing:
         with api.job(session) as job:
+            return standing_of(job)
+
+    @app.post(
+        f"{ONE}/index-deletions",
+        summary="Delete a pushed index that is left over",
+        responses=answers(Standing),
+    )
+    def delete_index(session: str, body: IndexDeletion) -> Standing:
+        with api.job(session) as job:
+            builds.delete_index(job, body.index, body.typed)
             return standing_of(job)
 
     @app.post(

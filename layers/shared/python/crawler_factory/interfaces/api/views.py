@@ -164,6 +164,12 @@ class Deletion(Model):
     with_indices: bool = False
 
 
+class IndexDeletion(Model):
+    index: Annotated[str, Field(max_length=256)]
+    typed: Text
+    """The index's name."""
+
+
 class OneUrl(Model):
     url: Text
 
