@@ -1,17 +1,22 @@
 """Algolia's own test of a crawler, beside what the same extractor makes here."""
 
+from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 from crawler_factory.algolia.calls import AlgoliaError, reason_in
 from crawler_factory.algolia.config import Crawler
 from crawler_factory.algolia.crawler_api import CrawlerApi
+from crawler_factory.algolia.targets import targets_of
 from crawler_factory.blueprint import Router, latest_blueprint
 from crawler_factory.core.errors import CrawlerFactoryError
 from crawler_factory.core.model import Model
-from crawler_factory.crawl import Ranks
+from crawler_factory.crawl import Ranks, latest_listing
 from crawler_factory.job import Job
 
 URLS_A_CRAWLER = 3
+MOST_TRIED = 15
+"""Pages, in looking for some that give records. Each may take a request."""
 RECORDS_KEPT = 3
 
 Record = dict[str, Any]
@@ -41,17 +46,43 @@ def tested_by_algolia(api: CrawlerApi, id: str, url: str) -> Extracted:
 
 def run_crawler_tests(job: Job, api: CrawlerApi, id: str, crawler: Crawler) -> list[CrawlerTest]:
     proofs = []
-    for url in crawler.sample_urls[:URLS_A_CRAWLER]:
+    for url, ours in _pages_to_test(job, crawler).items():
         try:
             theirs = tested_by_algolia(api, id, url)
         except AlgoliaError as error:  # The crawler is made by now, so this must not undo the build.
             theirs = Extracted(problem=str(error))
-        ours = _extracted_here(job, url) if crawler.tested_here else None
         differing = _differing(theirs.records, ours.records) if ours else []
         for side in filter(None, (theirs, ours)):
             del side.records[RECORDS_KEPT:]
         proofs.append(CrawlerTest(url=url, algolia=theirs, ours=ours, differing_fields=differing))
     return proofs
+
+
+def _pages_to_test(job: Job, crawler: Crawler) -> dict[str, Extracted | None]:
+    """Each with what it gives here. A page that the extractor skips proves nothing, so is a last resort."""
+    chosen: dict[str, Extracted | None] = {}
+    skipped: dict[str, Extracted | None] = {}
+    for url in islice(chain(crawler.sample_urls, _spare_urls(job, crawler)), MOST_TRIED):
+        ours = _extracted_here(job, url) if crawler.tested_here else None
+        if ours and not (ours.record_count or ours.problem):
+            skipped[url] = ours
+        else:
+            chosen[url] = ours
+        if len(chosen) == min(URLS_A_CRAWLER, len(crawler.sample_urls)):
+            break
+    return chosen or dict(islice(skipped.items(), URLS_A_CRAWLER))
+
+
+def _spare_urls(job: Job, crawler: Crawler) -> Iterator[str]:
+    """Its pages that gave records in the last crawl, and then the rest that the discovery chose."""
+    indices, listing = crawler.config.initial_index_settings, latest_listing(job.store)
+    targets = [each for each in targets_of(job, latest_blueprint(job.store)) if each.name in indices]
+    routed = [(target, Router(target.routes)) for target in targets]
+    crawled = (entry.page_url for _, entry in listing.entries(job.store) if entry.records) if listing else ()
+    known = (url for target in targets for group in target.category.groups for url in group.test_urls)
+    for url in chain(crawled, known):
+        if url not in crawler.sample_urls and any(target.takes(router, url) for target, router in routed):
+            yield url
 
 
 def _extracted_here(job: Job, url: str) -> Extracted | None:

@@ -1,0 +1,23 @@
+"""Which pages Algolia's own test of a new crawler is given."""
+
+from crawler_factory.algolia import BuildOptions, build
+from crawler_factory.crawl import Ranks, begin_crawl
+from crawler_factory.pipeline import CRAWL
+from crawler_factory.review.applying import apply
+from crawler_factory.review.edits import Select
+from crawler_factory.runtime.local.runner import Unattended, run_track
+from crawler_factory.testing.stand_in.server import StandIn
+from tests.discovery.test_unfamiliar_sites import NAMES, post, site_of
+
+
+def test_untranslated_copies_are_not_among_them(cli, serve):
+    pages = {f"/{folder}/blog/{name}": post(name, "en") for folder in ("de", "en", "fr") for name in NAMES}
+    site = serve(site_of(pages | {"/de/blog/brzoza": post("in German", "de")}))
+    with cli.job(cli.discover(site)["session"]) as job, StandIn([site.origin]) as algolia:
+        apply(job, Select(category="Pages", selected=False), None)
+        begin_crawl(job)
+        run_track(job, CRAWL, Unattended())
+        assert Ranks.of(job.store).skips.untranslated == [("/de/", "en"), ("/fr/", "en")]
+        built = build(job, algolia.account, BuildOptions(plan="grow"))
+    proofs = [proof for crawler in built.crawlers for proof in crawler.proofs if "/blog/" in proof.url]
+    assert [proof.algolia.problem for proof in proofs] == [None] * 3
