@@ -101,6 +101,6 @@ def test_an_excluded_index_leaves_the_search_key_and_is_reported_until_it_is_del
             with pytest.raises(CrawlerFactoryError, match=reason):
                 delete_left_over(job, algolia.account, index, typed)
         before = set(indices.by_name)
-        cli("delete-index", session, legal, "--confirm", legal)
+        cli("crawlers", "delete-index", session, legal, "--confirm", legal)
         assert before - set(indices.by_name) == {legal}
         assert recorded_standing(job).left_over_indices == []

@@ -1,4 +1,4 @@
-"""The options of the commands that fill Algolia, such as `build`, `apply` and `push`."""
+"""The options of the commands that fill Algolia: `build`, `apply`, `import`, `push` and `search-box`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -108,19 +108,6 @@ def push(
     )
 
 
-def delete_index(
-    session: SessionId,
-    index: Annotated[str, typer.Argument(help="Its name.")],
-    confirm: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="What you would be asked to type.")
-    ] = None,
-) -> None:
-    """Delete a pushed index that the blueprint no longer has."""
-    from crawler_factory.interfaces.cli.pushing import delete_left_over
-
-    delete_left_over(session, index, confirm)
-
-
 def search_box(session: SessionId, to: To) -> None:
     """Write a search page for the indices that were built or pushed."""
     from crawler_factory.interfaces.cli.pushing import write_search_box
@@ -128,4 +115,4 @@ def search_box(session: SessionId, to: To) -> None:
     write_search_box(session, to)
 
 
-COMMANDS = (build, apply, import_, push, delete_index, search_box)
+COMMANDS = (build, apply, import_, push, search_box)

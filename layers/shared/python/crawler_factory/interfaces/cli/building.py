@@ -25,7 +25,7 @@ from crawler_factory.services import builds
 _HINTS = {
     "unchecked": " `crawler-factory check` does that.",
     "one_crawler": " That is --one-crawler.",
-    "left_over_index": " `crawler-factory delete-index` does that.",
+    "left_over_index": " `crawler-factory crawlers delete-index` does that.",
     "private": " That is --publish-private.",
     "loss": " That is --allow-loss.",
 }

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from crawler_factory.interfaces.cli.exits import Exit
-from crawler_factory.interfaces.cli.options import Json
+from crawler_factory.interfaces.cli.options import Json, SessionId
 from crawler_factory.interfaces.cli.text import print_json, printable, say
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ app = typer.Typer(help="List and run your Algolia crawlers.", no_args_is_help=Tr
 
 One = Annotated[str, typer.Argument(metavar="CRAWLER", help="Its name or id.")]
 Some = Annotated[list[str], typer.Argument(metavar="CRAWLER...", help="Their names or ids.")]
+Confirm = Annotated[str | None, typer.Option(metavar="TEXT", help="What you would be asked to type.")]
 ACTIONS: "dict[Action, str]" = {
     "crawl": "Crawl now.",
     "pause": "Pause the crawl and the schedule.",
@@ -80,9 +81,7 @@ for _action, _about in ACTIONS.items():
 @app.command()
 def delete(
     crawlers: Some,
-    confirm: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="What you would be asked to type.")
-    ] = None,
+    confirm: Confirm = None,
     with_indices: Annotated[
         bool, typer.Option("--with-indices", help="Also our indices that no other crawler writes to.")
     ] = False,
@@ -94,6 +93,20 @@ def delete(
             f"To delete, type: {printable(control.confirmation(crawlers))}\n", err=True
         )
         _report(control.delete(crawlers, typed, with_indices=with_indices), json)
+
+
+@app.command("delete-index")
+def delete_index(
+    session: SessionId, index: Annotated[str, typer.Argument(help="Its name.")], confirm: Confirm = None
+) -> None:
+    """Delete a pushed index that the blueprint no longer has."""
+    from crawler_factory.interfaces.cli.opening import is_folder, open_job
+    from crawler_factory.services import builds
+
+    with open_job(session, offline=is_folder(session)) as job:
+        typed = confirm or typer.prompt(f"To delete, type: {printable(index)}\n", err=True)
+        builds.delete_index(job, index, typed)
+    say(f"Deleted {index}.")
 
 
 @app.command()

@@ -1,4 +1,4 @@
-"""`push`, `delete-index` and `search-box`."""
+"""`push` and `search-box`."""
 
 import sys
 from pathlib import Path
@@ -10,8 +10,8 @@ from crawler_factory.interfaces.cli.building import in_words
 from crawler_factory.interfaces.cli.crawling import crawl_if_needed
 from crawler_factory.interfaces.cli.exits import Exit
 from crawler_factory.interfaces.cli.files import write_files
-from crawler_factory.interfaces.cli.opening import is_folder, open_job
-from crawler_factory.interfaces.cli.text import print_json, printable, say
+from crawler_factory.interfaces.cli.opening import open_job
+from crawler_factory.interfaces.cli.text import print_json, say
 from crawler_factory.services import builds
 
 
@@ -54,13 +54,6 @@ def push(
     say(*(in_words(finding) for finding in done.findings if finding not in agreed.findings))
     say(f"Pushed. For a search page: crawler-factory search-box {session} --to FOLDER")
     raise typer.Exit(Exit.INCOMPLETE if has_lost_pages else Exit.DONE)
-
-
-def delete_left_over(session: str, index: str, confirm: str | None) -> None:
-    with open_job(session, offline=is_folder(session)) as job:
-        typed = confirm or typer.prompt(f"To delete, type: {printable(index)}\n", err=True)
-        builds.delete_index(job, index, typed)
-    say(f"Deleted {index}.")
 
 
 def write_search_box(session: str, folder: Path) -> None:
