@@ -51,3 +51,8 @@ def test_seeds_join_the_inventory_within_scope_and_robots_txt(cli, serve):
         ["seeds"],
     ]
     assert "No such file" in cli.map(site, "--seeds", "nothing.txt", exits=2)[1]
+
+
+def test_a_stray_quote_does_not_swallow_the_addresses_after_it():
+    with pytest.raises(UsageError, match="quote before /b"):
+        parse_seeds('/a\n"/b\n/c\n/d\n', "seeds.txt")

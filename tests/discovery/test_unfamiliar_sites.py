@@ -263,3 +263,12 @@ def test_a_manuals_pages_without_code_stay_in_the_manual():
 def test_a_folder_called_current_is_no_version_on_a_site_without_a_manual(cli, serve):
     pages = {f"/accounts/current/{name}": post(name) for name in NAMES}
     assert cli.discover(serve(site_of(pages)))["versions"] == []
+
+
+def test_one_form_at_many_addresses_gets_no_crawler(cli, serve):
+    form = framed("Logowanie", f'<p>{words_for("form", 20)}</p><form><input name="a"><input name="b"></form>')
+    pages = {f"/blog/{name}": post(name) for name in NAMES} | {
+        f"/wishlist/add/{number}": form for number in range(2)
+    }
+    site = serve(site_of(pages))
+    assert not any("/wishlist/" in path for path in crawled(cli, site, cli.discover(site)["session"]))

@@ -109,6 +109,10 @@ def test_a_reserved_site_gives_no_markdown_and_no_file_of_ours_replaces_a_person
     (mine := tmp_path / "docs.jsonl").write_text("mine")
     assert "is from no export" in cli("export", session, "--to", tmp_path, exits=1).stderr
     assert mine.read_text() == "mine"
+    cli("export", session, "--to", tmp_path / "out")
+    (edited := tmp_path / "out/docs.jsonl").write_text("mine")
+    assert "has been changed" in cli("export", session, "--to", tmp_path / "out", exits=1).stderr
+    assert edited.read_text() == "mine"
 
 
 @given(st.text() | st.sampled_from(["../../x", "%2e%2e%2f", "a\\..\\b", "%00", "CON", "é" * 400]))

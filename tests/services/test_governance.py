@@ -103,3 +103,9 @@ def test_a_session_that_came_to_nothing_loses_its_password_and_a_replaced_map_it
     assert not list(cli.folder.glob("home/secrets/**/headers"))
     assert "pruned" in cli("resume", failed, exits=1).stderr
     assert cli("prune", "--older-than", 0).stdout == ""
+
+
+def test_a_folders_copy_replaces_no_session(cli, serve):
+    cli("review", cli.discover(serve(shop()))["session"], "export", "site")
+    cli("apply", "site", "--dry-run", "--json")
+    assert cli("prune", "--older-than", 0, "--dry-run").stdout == ""

@@ -2,6 +2,7 @@
 
 import pytest
 
+from crawler_factory.check import pages
 from crawler_factory.core import drafts
 from crawler_factory.core.errors import ConflictError
 from crawler_factory.exports import Folder
@@ -9,7 +10,14 @@ from crawler_factory.exports.source import ExportedPage
 from crawler_factory.pipeline import CRAWL
 from crawler_factory.review import EDIT
 from crawler_factory.search import crawled, search
-from crawler_factory.services import blueprints, export_to_folder, open_folder, retention, write_back
+from crawler_factory.services import (
+    blueprints,
+    checking,
+    export_to_folder,
+    open_folder,
+    retention,
+    write_back,
+)
 from tests.shop import shop
 
 
@@ -46,6 +54,12 @@ def test_an_export_whose_crawl_is_removed_under_it_is_refused(cli, job, monkeypa
 def test_a_search_whose_crawl_is_removed_under_it_reads_the_new_one(cli, job, monkeypatch):
     before_first_call(monkeypatch, crawled, "good_pages_in", lambda: cli("crawl", job.session.id))
     assert search(job, "silver needle", cli.folder / "cache")[0].title == "Silver Needle"
+
+
+def test_a_check_whose_crawl_is_removed_under_it_is_refused(cli, job, monkeypatch):
+    before_first_call(monkeypatch, pages, "notes_in", lambda: cli("crawl", job.session.id))
+    with pytest.raises(ConflictError, match="A later crawl"):
+        checking.check_crawl(job, cli.folder / "cache")
 
 
 def test_a_session_is_not_pruned_while_it_is_crawled(cli, job):

@@ -35,6 +35,9 @@ class Drafts:
             with self.open(name) as file:
                 file.write(text.encode() if isinstance(text, str) else text)
 
+    def path_of(self, name: str) -> Path:
+        return self._drafts[name]
+
     def remove(self, paths: Iterable[Path]) -> None:
         self._unwanted += paths
 

@@ -67,6 +67,9 @@ WORDING: dict[GapKind, dict[str, str]] = {
     "outage": {
         "failing": _NOT_ITSELF + " fail with a server's error, or give no answer.",
         "one_landing": _NOT_ITSELF + " end at one page, {about}.",
+        "mass_loss": "So many pages have gone at once that the site may be "
+        "broken, so this crawl's records are "
+        "not kept. If they are still gone in an hour, a crawl will accept that.",
         "one_page": _NOT_ITSELF + " give nearly one page.",
         **_NOT_DISCOVERED,
     },

@@ -1,5 +1,6 @@
 """Where an export's files go: a folder, or a ZIP file in memory."""
 
+import hashlib
 import io
 import zipfile
 from collections.abc import Iterator
@@ -17,7 +18,9 @@ class Sink(Protocol):
 
 
 class Folder:
-    """It replaces only the files of an earlier export of the same kind, which a hidden list names."""
+    """It replaces only the unchanged files of an earlier export of the same kind, which a hidden list
+    names.
+    """
 
     def __init__(self, path: Path, kind: str) -> None:
         self._path, self._list = path, path / f".crawler-factory-{kind}"
@@ -29,16 +32,37 @@ class Folder:
         with changing(self._path, first=self._list.name) as self._drafts:
             if any(other != self._list for other in self._path.glob(".crawler-factory-*")):
                 raise UsageError(f"{self._path} holds another kind of export. Choose another folder.")
-            self._earlier = set(self._list.read_text("utf-8").split()) if self._list.exists() else set()
+            self._earlier = dict(self._unchanged_files())
             yield self
-            self._drafts.remove(self._path / Path(name).name for name in self._earlier - self._written)
-            self._drafts.write({self._list.name: "".join(f"{name}\n" for name in sorted(self._written))})
+            self._drafts.remove(self._path / name for name in self._earlier.keys() - self._written)
+            # After a kill, a file may be the old one or the new one.
+            lines = (
+                f"{name} {_digest_of(self._drafts.path_of(name))} {self._earlier.get(name, '')}\n"
+                for name in sorted(self._written)
+            )
+            self._drafts.write({self._list.name: "".join(lines)})
 
     def open(self, name: str) -> IO[bytes]:
         if (path := self._path / name).exists() and name not in self._earlier:
             raise CrawlerFactoryError(f"{path} exists, and is from no export. Move it, or write elsewhere.")
         self._written.add(name)
         return self._drafts.open(name)
+
+    def _unchanged_files(self) -> Iterator[tuple[str, str]]:
+        """Those of the earlier export, each with its digest."""
+        lines = self._list.read_text("utf-8").splitlines() if self._list.exists() else []
+        for name, *digests in filter(None, map(str.split, lines)):
+            if (path := self._path / Path(name).name).exists():
+                if (digest := _digest_of(path)) not in digests and digests:
+                    raise CrawlerFactoryError(
+                        f"{path} has been changed since it was exported. Move it, or write elsewhere."
+                    )
+                yield path.name, digest
+
+
+def _digest_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 class Zip:

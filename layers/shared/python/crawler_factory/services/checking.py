@@ -30,6 +30,7 @@ from crawler_factory.crawl import (
 from crawler_factory.job import Job
 from crawler_factory.pipeline import update_mirror
 from crawler_factory.search import Engine, LiveSearch, engine_of, uses_link_text
+from crawler_factory.services.unreplaced import unreplaced
 
 
 def check_crawl(
@@ -43,7 +44,8 @@ def check_crawl(
     """With `live`, the queries go to the indices at Algolia. `mends` are those that led to this crawl."""
     listing = _listing(job)
     blueprint = blueprint_numbered(job.store, listing.blueprint_version)
-    found = examine(crawled_pages(job, blueprint, listing), judges_types=True)
+    with unreplaced(job, listing):
+        found = examine(crawled_pages(job, blueprint, listing), judges_types=True)
     with engine_of(job, cache) as engine:
         findings = [*found.findings, *left_out(job, blueprint, engine.has_phrase)]
         search = _test_search(job, listing, engine, [*queries_of(found.sample), *own_queries], live=live)
@@ -63,9 +65,10 @@ def check_crawl(
 def mend(job: Job) -> list[Mend]:
     """Makes a new version of the blueprint, if anything gets better. The records follow at the next crawl."""
     listing, blueprint = _listing(job), latest_blueprint(job.store)
-    found: Examination = examine(
-        crawled_pages(job, blueprint_numbered(job.store, listing.blueprint_version), listing)
-    )
+    with unreplaced(job, listing):
+        found: Examination = examine(
+            crawled_pages(job, blueprint_numbered(job.store, listing.blueprint_version), listing)
+        )
     if mends := mend_extractors(job, blueprint, found):
         update_mirror(job)
     return mends

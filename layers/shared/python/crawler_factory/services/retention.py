@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from crawler_factory.algolia import last_build
+from crawler_factory.algolia import last_build, last_push
 from crawler_factory.core.deadline import NEVER, Deadline
 from crawler_factory.crawl import LISTINGS, Run, crawl_state
 from crawler_factory.job import FOR_EVER, Job, Ports
@@ -21,13 +21,15 @@ SPARE_SECONDS = 60
 
 
 def outlived(ports: Ports, tenant: str, days: float, cache: Path | None = None) -> Iterator[Job]:
-    """Old sessions that a later one replaced or that came to nothing, and that nobody edited or built."""
+    """Old sessions that a later one replaced or that came to nothing, and that nobody edited or sent to
+    Algolia.
+    """
     before, finished = datetime.now(UTC) - timedelta(days=days), set[object]()
     for session in newest_first(ports.table, tenant):
         is_spent = session.status in ("failed", "cancelled") and not session.blueprint_version
         if session.status in ("ready", "mapped"):
-            # A re-discovery replaces only an earlier one, and never the session that it is compared with.
-            kind = session.url, session.options.job, bool(session.earlier)
+            # A re-discovery, or a folder's copy, replaces only its like and never the session that it is of.
+            kind = session.url, session.options.job, bool(session.earlier), session.from_folder
             is_spent = kind in finished and session.blueprint_version <= 1
             finished.add(kind)
         if is_spent and (session.finished_at or session.created_at) < before:
@@ -37,6 +39,7 @@ def outlived(ports: Ports, tenant: str, days: float, cache: Path | None = None) 
                 continue
             if not (
                 last_build(job)
+                or last_push(job)
                 or CRAWL.lock(job).is_taken
                 or (session.earlier and session.id in _relied_on(job.sibling(session.earlier[-1])))
             ):

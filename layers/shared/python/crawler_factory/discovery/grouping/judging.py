@@ -147,7 +147,11 @@ def _weigh(subcluster: Subcluster, witnesses: int, model: SiteModel) -> None:
     because = _strongest_hints(samples, content_type, model)
     subcluster.votes = [*votes, Vote.of(Layer.STRUCTURE, content_type, subcluster.confidence, because)]
     if not content_types()[content_type].selected:
-        kept = sum(1 for sample in samples if _may_add_something(sample, content_type))
+        # Many addresses may show one login form, with a sentence that looks like each page's own.
+        times_seen = Counter(sample.excerpt for sample in samples)
+        kept = sum(
+            times_seen[each.excerpt] == 1 and _may_add_something(each, content_type) for each in samples
+        )
         subcluster.is_kept = kept >= KEPT_SHARE * len(samples)
 
 

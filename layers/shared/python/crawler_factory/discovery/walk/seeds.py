@@ -46,6 +46,8 @@ def parse_seeds(text: str, name: str) -> list[str]:
     last = max(line for line, cell in cells if _ADDRESS.fullmatch(cell))
     # What comes above the first address or below the last is a title or a total.
     for line, cell in cells:
+        if "\n" in cell and _ADDRESS.match(cell):
+            raise UsageError(f"In {name}, the quote before {cell.split()[0][:60]} is not closed on its line.")
         if "\ufffd" in cell and line <= last:
             raise UsageError(f"Line {line} of {name} is not UTF-8. Save the file as UTF-8.")
         if line < last and not (_ADDRESS.fullmatch(cell) or _HEADING.fullmatch(cell)):

@@ -32,11 +32,11 @@ def list_sessions(*, as_json: bool) -> None:
         return print_json(rows)
     if not rows:
         return say("No sessions yet. Start one with: crawler-factory discover example.com")
-    print(f"{'Session':<10}{'Started':<18}{'Job':<12}{'Status':<13}{'URLs':>11}  Site")
+    print(f"{'Session':<12}{'Started':<18}{'Job':<12}{'Status':<13}{'URLs':>11}  Site")
     for session, row in zip(sessions, rows, strict=True):
         urls = "" if session.url_count is None else f"{session.url_count:,}"
         started = f"{session.created_at.astimezone():%Y-%m-%d %H:%M}"
-        print(f"{session.id:<10}{started:<18}{row['job']:<12}{row['status']:<13}{urls:>11}  {session.url}")
+        print(f"{session.id:<12}{started:<18}{row['job']:<12}{row['status']:<13}{urls:>11}  {session.url}")
     for row in rows:
         if row["algolia_behind"]:
             name = row["session"]

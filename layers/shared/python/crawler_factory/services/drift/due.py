@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from typing import Literal
 from zlib import crc32
 
-from crawler_factory.algolia import last_build
+from crawler_factory.algolia import last_build, last_push
 from crawler_factory.core.model import Model
 from crawler_factory.core.shard import digest
 from crawler_factory.job import Job, Ports
@@ -39,7 +39,7 @@ def claim_next_due(ports: Ports, tenant: str, now: datetime) -> str | None:
 
 
 def _watched(ports: Ports, tenant: str) -> dict[str, Job]:
-    """For each site, the newest session that was built, or else the newest with a blueprint.
+    """For each site, the newest session that was built or pushed, or else the newest with a blueprint.
 
     A sub-tree is a site of its own, as it has crawlers of its own.
     """
@@ -50,5 +50,5 @@ def _watched(ports: Ports, tenant: str) -> dict[str, Job]:
         and session.stage == "done"
         and not (session.earlier or session.from_folder)
     ]
-    jobs.sort(key=lambda job: (last_build(job) is not None, job.session.created_at))
+    jobs.sort(key=lambda job: (bool(last_build(job) or last_push(job)), job.session.created_at))
     return {site_name(job.session.scope[0].root): job for job in jobs}
