@@ -85,7 +85,7 @@ def test_an_excluded_index_leaves_the_search_key_and_is_reported_until_it_is_del
         key, indices = cli.json("push", session, "--yes")["search_key"], algolia.indices
         assert indices.allows(key, "search", legal)
         apply(job, Select(category="Legal", selected=False), None)
-        assert recorded_standing(job).left_over_indices == [legal]
+        assert f"delete-index {session} {legal}" in cli("review", session).stderr
         assert f"index {legal} is no longer" in cli("push", session, "--yes").stderr
         assert [indices.allows(key, "search", name) for name in (legal, PRODUCTS)] == [False, True]
         built = build(job, algolia.account, BuildOptions(plan="grow"))

@@ -6,7 +6,7 @@ from crawler_factory.core.exports import lazy_exports
 
 if TYPE_CHECKING:
     from .account import VARIABLES, Account, NoAccountError, account_of, save_account
-    from .attempts import last_start
+    from .attempts import has_written, last_start
     from .build_settings import BuildOptions, BuildSettings, build_settings_for, save_build_settings
     from .building import BuildResult, BuiltCrawler, build, last_build, plan_build
     from .calls import AlgoliaError, calls_ending_by, wait_until
@@ -100,6 +100,7 @@ __all__ = [
     "delete_left_over",
     "editor_source",
     "estimated_counts",
+    "has_written",
     "is_crawler_id",
     "last_build",
     "last_push",

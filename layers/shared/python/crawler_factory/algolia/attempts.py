@@ -7,6 +7,7 @@ from crawler_factory.core.model import Model
 from crawler_factory.job import Job
 
 RESULT, START, FAILURE = "build", "build-start", "build-failure"
+PUSH = "push"
 
 
 class Start(Model):
@@ -46,6 +47,11 @@ def last_start(job: Job) -> Start | None:
     # The first release saved only the result.
     result = job.store.load(RESULT, _Result)
     return Start(app_id=result.app_id, at=result.built_at) if result else None
+
+
+def has_written(job: Job) -> bool:
+    """By a build or by a push."""
+    return bool(last_start(job) or job.store.read(f"{PUSH}.json"))
 
 
 def has_finished(job: Job, start: Start) -> bool:

@@ -3,12 +3,11 @@
 from datetime import datetime
 from typing import Literal
 
+from crawler_factory.algolia.attempts import PUSH
 from crawler_factory.algolia.findings import BuildFinding, blockers_among
 from crawler_factory.algolia.previewing import IndexView
 from crawler_factory.core.model import Model
 from crawler_factory.job import Job
-
-SAVED_AS = "push"
 
 
 class IndexChange(Model):
@@ -50,8 +49,8 @@ class Push(Model):
 
 
 def last_push(job: Job) -> Push | None:
-    return job.store.load(SAVED_AS, Push)
+    return job.store.load(PUSH, Push)
 
 
 def save_push(job: Job, push: Push) -> None:
-    job.store.save(SAVED_AS, push)
+    job.store.save(PUSH, push)

@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
+from crawler_factory.algolia import PlanName, ScheduleName
 from crawler_factory.blueprint import Blueprint, Category, CategoryDecisions, FieldDecision
 from crawler_factory.core.model import Model
 
@@ -55,8 +56,8 @@ class MoveTable(Model):
 
 
 class AlgoliaTable(Model):
-    plan: Literal["free", "build", "grow", "premium"] = "free"
-    schedule: Literal["daily", "weekly", "monthly", "none"] | None = None
+    plan: PlanName = "free"
+    schedule: ScheduleName | None = None
     one_crawler: bool = False
 
 

@@ -1,6 +1,6 @@
 """Prints a session's blueprint, for a person or for a program."""
 
-from crawler_factory.algolia import last_start
+from crawler_factory.algolia import has_written
 from crawler_factory.interfaces.cli.text import print_json
 from crawler_factory.job import Job
 
@@ -20,8 +20,8 @@ def print_blueprint(job: Job, next_steps: dict[str, str], *, as_json: bool) -> N
 
 
 def algolia_as_json(job: Job) -> dict[str, object]:
-    """Empty for a session that was never built, which need not load what a build is made of."""
-    if not last_start(job):
+    """Empty for a session that was never built or pushed, which need not load what a build is made of."""
+    if not has_written(job):
         return {}
     from crawler_factory.algolia import standing_of
 
@@ -29,7 +29,7 @@ def algolia_as_json(job: Job) -> dict[str, object]:
 
 
 def say_how_algolia_stands(job: Job, *, may_ask: bool = False) -> None:
-    if last_start(job):
+    if has_written(job):
         from crawler_factory.algolia import standing_of
         from crawler_factory.interfaces.cli.standing import say_standing
 

@@ -27,6 +27,11 @@ def say_left_over(job: Job, standing: Standing, *, may_ask: bool) -> None:
             _ask_about(job, crawler)
         else:
             _say_commands(crawler)
+    for index in standing.left_over_indices:
+        say(
+            f"The index {index} is no longer in the blueprint, but it still holds what was pushed.",
+            f"  Delete it with: crawler-factory crawlers delete-index {job.session.id} {shlex.quote(index)}",
+        )
 
 
 def _say_behind(job: Job, standing: Standing) -> None:
