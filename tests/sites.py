@@ -10,8 +10,9 @@ from zlib import crc32
 
 from crawler_factory.core.deadline import NEVER
 from crawler_factory.core.session import DONE
+from crawler_factory.crawl import begin_crawl, crawl_state
 from crawler_factory.discovery.inventory.stored import Inventory
-from crawler_factory.pipeline import DISCOVERY, Batch, Queue, Single
+from crawler_factory.pipeline import CRAWL, DISCOVERY, Batch, Queue, Single
 
 NAMESPACE = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'
 
@@ -159,6 +160,14 @@ def steps_here(job, track, deadline=NEVER, until=()):
                     steps.task(job, partition, deadline)
                 steps.finish(job)
         track.advance(job, stage)
+
+
+def crawl_here(cli, session):
+    """A whole crawl in this process. Returns its changes."""
+    with cli.job(session) as job:
+        begin_crawl(job)
+        steps_here(job, CRAWL)
+        return crawl_state(job.store).changes
 
 
 def walk_here(job, deadline=NEVER):

@@ -1,8 +1,11 @@
 """`push`, and the search page over what it pushed."""
 
+from datetime import timedelta
+
 from playwright.sync_api import expect, sync_playwright
 
 from crawler_factory.algolia.crawler_api import CrawlerApi
+from crawler_factory.crawl import LISTINGS, latest_listing
 from crawler_factory.fetching.browser.installed import find_chromium
 from crawler_factory.testing.stand_in.server import Fault
 from tests.accounts import stand_in_for, writes_to
@@ -107,3 +110,21 @@ def test_the_search_page_shows_each_kind_with_highlights_and_facets_and_works_by
         page.get_by_placeholder("Search docs").fill("schedules")
         expect(page.locator(".DocSearch-Hit").first).to_contain_text(f"Schedules {MARKUP}")
         assert (page.locator("img").count(), hosts) == (0, {"127.0.0.1"})
+
+
+def test_a_push_crawls_anew_when_the_last_crawl_is_old_and_repeats_its_losses(cli, serve):
+    files = shop()
+    site = serve(files)
+    session = cli.discover(site)["session"]
+    cli("crawl", session)
+    files["/shop/honeybush"] = files["/shop/honeybush"].replace("apricot", "quince")
+    files["/shop/silver-needle"] = Reply(status=500, headers={"Retry-After": "0"})
+    store = cli.job(session).store
+    listing = latest_listing(store)
+    listing.finished_at -= timedelta(days=1)
+    store.save(f"{LISTINGS}/{listing.number}", listing)
+    assert "`crawl` brings it up to date" in cli("check", session).stderr
+    with stand_in_for(cli, site.origin, keys=2) as algolia:
+        cli("push", session, "--yes", exits=3)
+        assert "quince" in str(algolia.indices.by_name[PRODUCTS].records)
+        assert "Crawl 2 lost 1 page" in cli("push", session, "--yes", exits=3).stderr

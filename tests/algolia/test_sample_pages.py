@@ -1,7 +1,7 @@
 """Which pages Algolia's own test of a new crawler is given."""
 
 from crawler_factory.algolia import BuildOptions, build
-from crawler_factory.crawl import Ranks, begin_crawl
+from crawler_factory.crawl import CrawlFacts, begin_crawl
 from crawler_factory.pipeline import CRAWL
 from crawler_factory.review.applying import apply
 from crawler_factory.review.edits import Select
@@ -17,7 +17,7 @@ def test_untranslated_copies_are_not_among_them(cli, serve):
         apply(job, Select(category="Pages", selected=False), None)
         begin_crawl(job)
         run_track(job, CRAWL, Unattended())
-        assert Ranks.of(job.store).skips.untranslated == [("/de/", "en"), ("/fr/", "en")]
+        assert CrawlFacts.of(job.store).skips.untranslated == [("/de/", "en"), ("/fr/", "en")]
         built = build(job, algolia.account, BuildOptions(plan="grow"))
     proofs = [proof for crawler in built.crawlers for proof in crawler.proofs if "/blog/" in proof.url]
     assert [proof.algolia.problem for proof in proofs] == [None] * 3

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawler_factory.classify import Reading, aggregate, judge
+from crawler_factory.classify import Reading, judge
+from crawler_factory.classify.voting import aggregate
 from crawler_factory.core.verdict import Vote
 
 

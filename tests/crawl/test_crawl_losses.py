@@ -1,6 +1,7 @@
 """What a crawl loses, and what stays searchable."""
 
 import resource
+from datetime import timedelta
 
 import pytest
 
@@ -8,13 +9,13 @@ from crawler_factory import sandbox
 from crawler_factory.blueprint.stored import latest_blueprint, save_blueprint
 from crawler_factory.core.deadline import NEVER, Deadline
 from crawler_factory.core.errors import NotFoundError, RunawayError
-from crawler_factory.crawl import Follower, begin_crawl, crawl_shard, plan_crawl
+from crawler_factory.crawl import Follower, absence, begin_crawl, crawl_shard, plan_crawl
 from crawler_factory.crawl.saved import Batch, Crawled, CrawlState
 from crawler_factory.pipeline import CRAWL
 from crawler_factory.search.searching import search
 from crawler_factory.services.retention import prune
 from tests.shop import shop
-from tests.sites import Reply, page, steps_here, urlset
+from tests.sites import Reply, crawl_here, page, steps_here, urlset
 
 NOTICE = page(title="Un momento", text="Estamos mejorando la tienda y volvemos enseguida.")
 
@@ -121,3 +122,43 @@ def test_search_shows_plain_text_once_and_says_when_it_cannot_search(cli, serve,
     prune(job)
     with pytest.raises(NotFoundError, match="pruned"):
         search(job, "write", tmp_path)
+
+
+def with_noindex(html):
+    return html.replace("</head>", '<meta name="robots" content="noindex"></head>')
+
+
+@pytest.mark.parametrize("spoil", [lambda html: None, with_noindex], ids=["404", "noindex"])
+def test_most_pages_going_at_once_counts_only_when_a_later_crawl_agrees(cli, serve, monkeypatch, spoil):
+    files = shop()
+    site = serve(files)
+    session = cli.discover(site)["session"]
+    cli("crawl", session)
+    site.files = files | {path: spoil(files[path]) for path in files if path.startswith(("/shop/", "/blog/"))}
+    for _ in range(2):
+        assert "So many pages have gone" in cli("crawl", session, exits=3).stderr
+        assert titles(cli, session, "campfire") == ["Smoked Souchong"]
+    monkeypatch.setattr(absence, "PROOF_TAKES", timedelta())
+    assert crawl_here(cli, session).gone == 14
+    assert titles(cli, session, "campfire") == []
+
+
+def test_a_page_that_stays_closed_leaves_the_search_unless_the_home_page_is_closed_too(
+    cli, serve, monkeypatch
+):
+    files = shop()
+    site = serve(files)
+    session = cli.discover(site)["session"]
+    cli("crawl", session)
+    site.files = files | {"/shop/smoked-souchong": Reply(status=403)}
+    assert [crawl_here(cli, session).lost for _ in range(2)] == [1, 1]
+    monkeypatch.setattr(absence, "PROOF_TAKES", timedelta())
+    site.files["/"] = Reply(status=403)
+    assert crawl_here(cli, session).gone == 0
+    assert titles(cli, session, "campfire") == ["Smoked Souchong"]
+    site.files["/"] = files["/"]
+    assert [(each.lost, each.gone) for each in (crawl_here(cli, session) for _ in range(2))] == [
+        (0, 1),
+        (0, 0),
+    ]
+    assert titles(cli, session, "campfire") == []

@@ -1,11 +1,11 @@
 """A crawl does only what has changed, and ranks pages by their links."""
 
-from crawler_factory.crawl import begin_crawl, crawl_state
+from crawler_factory.core.deadline import Deadline
+from crawler_factory.crawl import begin_crawl, plan_crawl
 from crawler_factory.crawl.link_rank import LinkGraph
 from crawler_factory.extract import Extractor
-from crawler_factory.pipeline import CRAWL
 from tests.shop import shop
-from tests.sites import page, steps_here, urlset, with_etags, words_for
+from tests.sites import Reply, crawl_here, page, urlset, with_etags, words_for
 
 
 def test_a_second_crawl_asks_conditionally_and_says_what_changed(cli, serve, monkeypatch):
@@ -26,10 +26,7 @@ def test_a_second_crawl_asks_conditionally_and_says_what_changed(cli, serve, mon
     run, extracted = Extractor.run, []
     monkeypatch.setattr(Extractor, "run", lambda self, page: extracted.append(page.url) or run(self, page))
     site.requests.clear()
-    with cli.job(session) as job:
-        begin_crawl(job)
-        steps_here(job, CRAWL)
-        changes = crawl_state(job.store).changes
+    changes = crawl_here(cli, session)
     assert sorted(extracted) == [f"{site.origin}/shop/{name}" for name in ("honeybush", "oolong")]
     assert sum("If-None-Match" in request.headers for request in site.requests) == 23
     assert {name: [url.rpartition("/")[2] for url in urls] for name, urls in changes.examples.items()} == {
@@ -51,6 +48,40 @@ def test_a_second_crawl_asks_conditionally_and_says_what_changed(cli, serve, mon
     (cli.folder / "broken.js").write_text("() => null.length")
     cli("review", session, "extractor", "Products", "--from", "broken.js")
     assert "0 gone" in cli("crawl", session, exits=3).stderr
+
+
+def notes(*names):
+    return {f"/notes/{name}": page(title=name, text=words_for(name)) for name in names}
+
+
+def test_a_later_crawl_finds_what_a_sitemap_has_gained_and_takes_a_moved_page_once(cli, serve):
+    files = notes("assam", "bancha", "ceylon", "darjeeling", "earl-grey", "formosa")
+    site = serve(files | {"/sitemap.xml": urlset(*files)})
+    session = cli.discover(site)["session"]
+    cli("crawl", session)
+    files |= notes("gyokuro", "hojicha")
+    del files["/notes/assam"]
+    site.files = files | {
+        "/sitemap.xml": urlset(*files),
+        "/notes/assam": Reply(status=301, headers={"Location": "/notes/hojicha"}),
+    }
+    with cli.job(session) as job:
+        begin_crawl(job)
+        assert not plan_crawl(job, Deadline.after(0))
+    for _ in range(2):
+        assert sorted(record["url"] for record in cli.lines("crawl", session)) == [
+            site.origin + path for path in sorted(files)
+        ]
+
+
+def test_a_later_crawl_of_a_site_without_sitemaps_finds_what_its_lists_have_gained(cli, serve):
+    files = {path: body for path, body in shop().items() if "sitemap" not in path and path != "/robots.txt"}
+    site = serve(files)
+    session = cli.discover(site)["session"]
+    cli("crawl", session)
+    files["/shop/oolong"] = files["/shop/silver-needle"].replace("Silver Needle", "Oolong")
+    files["/shop"] = files["/shop"].replace("</main>", '<a href="/shop/oolong">Oolong</a></main>')
+    assert crawl_here(cli, session).examples["found"] == [f"{site.origin}/shop/oolong"]
 
 
 def test_link_rank_orders_a_limited_crawl_and_reaches_algolia(cli, serve):

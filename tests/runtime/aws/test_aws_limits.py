@@ -12,8 +12,8 @@ import boto3
 import pytest
 
 from crawler_factory.algolia import mirror
+from crawler_factory.core.digest import digest
 from crawler_factory.core.session import Options
-from crawler_factory.core.shard import digest
 from crawler_factory.crawl.saved import Run, crawl_state, update_state
 from crawler_factory.job.job import Job
 from crawler_factory.runtime.aws import schedule, trail

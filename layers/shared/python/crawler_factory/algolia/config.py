@@ -14,7 +14,7 @@ from crawler_factory.algolia.targets import Target
 from crawler_factory.algolia.wanted import Wanted
 from crawler_factory.blueprint import Action, Blueprint, globs_of
 from crawler_factory.core.model import Model
-from crawler_factory.crawl import Ranks
+from crawler_factory.crawl import CrawlFacts
 from crawler_factory.urls import FILE_TYPES, Pattern
 
 APP_ID_PLACEHOLDER = "YOUR_APP_ID"
@@ -61,7 +61,7 @@ def config_of(
     *,
     app_id: str,
     rate: int,
-    ranks: Ranks,
+    facts: CrawlFacts,
     stands_alone: bool = True,
 ) -> CrawlerConfig:
     category = target.category
@@ -79,7 +79,7 @@ def config_of(
                 paths_to_match=action.globs + [f"!{glob}" for glob in excluded],
                 selectors_to_match=[action.selector] if action.selector else None,
                 file_types_to_match=sorted(set(FILE_TYPES.values())) if action.has_documents else None,
-                record_extractor=RecordExtractor(source=ranks.extractor_of(groups[action.group]).source),
+                record_extractor=RecordExtractor(source=facts.extractor_of(groups[action.group]).source),
             )
         )
     publishing = PublishingCheck(max_lost_records_percentage=most_lost_percent(target.url_count))
@@ -97,7 +97,7 @@ def config_of(
         or bool(entry_points.hubs and blueprint.home_client_rendered),
         max_urls=MAX_URLS if blueprint.paused else min(MAX_URLS, 1000 + ROOM_TO_GROW * blueprint.url_count),
         actions=actions,
-        initial_index_settings={target.name: settings_for(category, languages, ranks)},
+        initial_index_settings={target.name: settings_for(category, languages, facts)},
         safety_checks=SafetyChecks(before_index_publishing=publishing),
     )
 

@@ -11,7 +11,7 @@ from crawler_factory.algolia.targets import targets_of
 from crawler_factory.blueprint import Router, latest_blueprint
 from crawler_factory.core.errors import CrawlerFactoryError
 from crawler_factory.core.model import Model
-from crawler_factory.crawl import Ranks, latest_listing
+from crawler_factory.crawl import CrawlFacts, latest_listing
 from crawler_factory.job import Job
 
 URLS_A_CRAWLER = 3
@@ -91,7 +91,7 @@ def _extracted_here(job: Job, url: str) -> Extracted | None:
         page = job.pages.visit(url).page
         if not page or not (route := Router(blueprint.routes).by_page(page)):
             return None
-        records = Ranks.of(job.store).extractor_of(blueprint.owners()[route.group][1]).run(page)
+        records = CrawlFacts.of(job.store).extractor_of(blueprint.owners()[route.group][1]).run(page)
     except CrawlerFactoryError as error:
         return Extracted(problem=str(error))
     return Extracted(record_count=len(records), records=records)

@@ -3,28 +3,28 @@
 from typing import Any
 
 from crawler_factory.blueprint import Category
-from crawler_factory.crawl import Ranks
+from crawler_factory.crawl import CrawlFacts
 from crawler_factory.extract import LINK_TEXT, LinkRanks, index_settings, with_own_settings
 
 
-def settings_for(category: Category, languages: list[str], ranks: Ranks) -> dict[str, Any]:
+def settings_for(category: Category, languages: list[str], facts: CrawlFacts) -> dict[str, Any]:
     """For an index that Algolia's crawler fills."""
-    return with_own_settings(_learnt(category, languages, ranks), category.search)
+    return with_own_settings(_learnt(category, languages, facts), category.search)
 
 
 def settings_with_links(category: Category, languages: list[str]) -> dict[str, Any]:
     """For one that holds our own crawl, whose records have their rank and their links' text."""
-    ranks = Ranks(by_group={group.id: LinkRanks() for group in category.groups})
-    settings = _learnt(category, languages, ranks)
+    facts = CrawlFacts(by_group={group.id: LinkRanks() for group in category.groups})
+    settings = _learnt(category, languages, facts)
     settings["searchableAttributes"].insert(1, LINK_TEXT)
     return with_own_settings(settings, category.search)
 
 
-def _learnt(category: Category, languages: list[str], ranks: Ranks) -> dict[str, Any]:
+def _learnt(category: Category, languages: list[str], facts: CrawlFacts) -> dict[str, Any]:
     """Groups share an index, but one may have a field that another lacks."""
     settings = [
         index_settings(
-            ranks.extractor_of(group),
+            facts.extractor_of(group),
             languages,
             {field.name for field in group.trial.fields if field.fill_rate},
         )

@@ -27,7 +27,7 @@ from crawler_factory.algolia.write_checks import check_any_write
 from crawler_factory.blueprint import Blueprint, Category, Router, latest_blueprint
 from crawler_factory.core.model import Model
 from crawler_factory.core.session import DEFAULT_RATE, Session
-from crawler_factory.crawl import Ranks
+from crawler_factory.crawl import CrawlFacts
 from crawler_factory.discovery import index_name
 from crawler_factory.extract import attribute_in
 from crawler_factory.job import Job
@@ -125,7 +125,7 @@ def wanted_crawlers(job: Job, blueprint: Blueprint, app_id: str) -> list[Crawler
 def _planned(
     job: Job, blueprint: Blueprint, finder: EntryPointFinder, app_id: str, settings: BuildSettings
 ) -> Iterator[_Planned]:
-    targets, ranks = targets_of(job, blueprint), Ranks.of(job.store)
+    targets, facts = targets_of(job, blueprint), CrawlFacts.of(job.store)
     for target, rate in zip(targets, _shares_of_rate(job.session, targets), strict=True):
         entry_points, router, groups = finder.of(target), Router(target.routes), target.category.groups
         known = [page.url for group in groups for page in group.trial.pages]
@@ -138,7 +138,7 @@ def _planned(
                 entry_points,
                 app_id=app_id,
                 rate=rate,
-                ranks=ranks,
+                facts=facts,
                 stands_alone=not settings.one_crawler,
             ),
             key=target.key,

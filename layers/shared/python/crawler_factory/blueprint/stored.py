@@ -7,9 +7,9 @@ from typing import Any
 from crawler_factory.blueprint.findings import Findings
 from crawler_factory.blueprint.model import Blueprint
 from crawler_factory.core import advice
+from crawler_factory.core.digest import digest
 from crawler_factory.core.errors import Advice, ConflictError, NotFoundError
 from crawler_factory.core.model import Model
-from crawler_factory.core.shard import digest
 from crawler_factory.storage import (
     ApprovedRepair,
     SessionStore,

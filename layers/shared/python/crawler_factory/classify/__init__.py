@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from .site_profile import PageSummary, SiteProfile, Watched
     from .site_type import SiteSigns, judge_site
     from .site_words import folders_of
-    from .voting import Reading, aggregate, judge
+    from .voting import Reading, judge
 else:
     __getattr__ = lazy_exports(__name__)
 
@@ -29,7 +29,6 @@ __all__ = [
     "SiteProfile",
     "SiteSigns",
     "Watched",
-    "aggregate",
     "classify_pages",
     "configured_model",
     "folders_of",

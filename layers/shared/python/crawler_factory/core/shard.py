@@ -1,17 +1,13 @@
 """The unit of the walk and of a crawl: one sitemap file, or one batch of pages."""
 
-import hashlib
 from typing import Literal
 
+from crawler_factory.core.digest import digest
 from crawler_factory.core.gap import Gap
 from crawler_factory.core.model import Model
 
 Lead = Literal["declared", "indexed", "guessed", "lookalike"]
 """How we came to a sitemap: robots.txt, an index, a well-known path, or a page entry named like one."""
-
-
-def digest(text: str) -> str:
-    return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=10).hexdigest()
 
 
 class Lease(Model):

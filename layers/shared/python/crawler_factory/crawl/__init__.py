@@ -7,13 +7,13 @@ from crawler_factory.core.exports import lazy_exports
 if TYPE_CHECKING:
     from .check_findings import CheckFinding, Kind
     from .check_report import CheckReport, Mend, Miss, Score, SearchTest, last_check, save_check
+    from .facts import CrawlFacts
     from .finishing import finish_crawl
     from .following import Follower
     from .link_rank import level_of
     from .listing import LISTINGS, Entry, Listing, latest_listing
     from .notes import Note, good_pages_in, notes_in, response_of, unpacked
     from .planning import due_crawl_shards, plan_crawl
-    from .ranks import Ranks
     from .saved import (
         Changes,
         Crawled,
@@ -36,6 +36,7 @@ __all__ = [
     "Changes",
     "CheckFinding",
     "CheckReport",
+    "CrawlFacts",
     "CrawlState",
     "Crawled",
     "Entry",
@@ -45,7 +46,6 @@ __all__ = [
     "Mend",
     "Miss",
     "Note",
-    "Ranks",
     "Record",
     "Run",
     "Score",

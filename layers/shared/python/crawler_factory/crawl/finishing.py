@@ -2,17 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import partial
 from itertools import islice
 from sys import intern
+from typing import Any
 
 from crawler_factory.core.deadline import Deadline
+from crawler_factory.core.gap import Gap
+from crawler_factory.core.reading_ahead import read_ahead
+from crawler_factory.crawl.absence import is_mass_loss, is_proven
+from crawler_factory.crawl.facts import save_facts
 from crawler_factory.crawl.link_rank import LinkGraph, level_of
 from crawler_factory.crawl.link_texts import LinkTexts
 from crawler_factory.crawl.listing import LISTINGS, Entry, Listing
 from crawler_factory.crawl.near_copies import NearCopies
 from crawler_factory.crawl.notes import delete_batch, notes_in
 from crawler_factory.crawl.planning import ShardPages, shard_ids
-from crawler_factory.crawl.ranks import save_ranks
 from crawler_factory.crawl.saved import Changes, CrawlState, Run, batch_names, crawl_state, update_state
 from crawler_factory.crawl.shard_rows import shards_begun
 from crawler_factory.crawl.shards import save_as_lost
@@ -35,23 +41,27 @@ def finish_crawl(job: Job, _deadline: Deadline) -> bool:
         {entry.page_url: entry.records for _, entry in base.entries(store) if entry.records} if base else {}
     )
     found &= {entry.url for entry in survey.entries if entry.records}
+    changes = _changes(earlier, survey, found, is_whole=not state.limit)
+    doubt = _doubt(job, state, base, survey, changes) if base else None
     # A crawl that gave nothing at all is no proof that every page has gone.
-    is_void = bool(earlier) and not any(entry.records for entry in survey.entries)
+    is_void = bool(doubt) or (bool(earlier) and not any(entry.records for entry in survey.entries))
     if is_void:
         changes, standing = Changes(lost=len(earlier)), state.earlier
     else:
-        changes = _changes(earlier, survey, found, is_whole=not state.limit)
         standing = [run for run in state.earlier if state.limit and not run.limit]
         Inventory.of(job).add(found, f"crawl-{job.session.id}-{state.number}", FOUND)
-        fetched_at = base.fetched_at if base and state.from_saved else state.started_at
-        listing = Listing(**dict(state.runs[-1]), fetched_at=fetched_at, site_as_of=site_as_of(job))
-        listing.save(store, survey.by_batch())
+        _listing_of(job, state, base, changes).save(store, survey.by_batch())
         if not state.limit:
-            save_ranks(store, survey.levels_by_group(), survey.skipped.skips())
+            save_facts(store, survey.levels_by_group(), survey.skipped.skips())
     for batch in set(batch_names(store, state)) - (set() if is_void else set(batches)):
         delete_batch(store, batch)
+    result: dict[str, Any] = {"finished": True, "stage": None, "earlier": standing, "changes": changes}
+    if doubt:
+        result |= {"gaps": [*state.gaps, doubt], "doubted_since": state.doubted_since or datetime.now(UTC)}
+    elif not (is_void or state.limit or state.from_saved):
+        result["doubted_since"] = None
     # If another crawl has begun since, this one stands behind it, and that one tidies up.
-    if update_state(store, state, finished=True, stage=None, earlier=standing, changes=changes):
+    if update_state(store, state, **result):
         _remove_replaced(job, state, {run.number for run in standing})
     return True
 
@@ -63,11 +73,12 @@ class _Survey:
         graph, copies, texts = LinkGraph(), NearCopies(), LinkTexts()
         self.entries: list[Entry] = []
         self.lost: set[str] = set()
+        self.unextracted: set[str] = set()
+        """Those that answered, but with nothing to run an extractor on."""
         self.skipped = SkipTally()
         self._groups: list[str | None] = []
         self._sizes: dict[str, int] = {}
-        for batch in batches:
-            notes = notes_in(job.store, batch)
+        for batch, notes in zip(batches, read_ahead(partial(notes_in, job.store), batches), strict=True):
             self._sizes[batch] = len(notes)
             for note in notes:
                 graph.add(note.page_url or note.url, note.links, note.menu)
@@ -78,6 +89,8 @@ class _Survey:
                 self._groups.append(note.group and intern(note.group))
                 if note.lost:
                     self.lost.add(note.url)
+                elif not note.made_by:
+                    self.unextracted.add(note.url)
         for place, rank in enumerate(graph.ranks()):
             entry = self.entries[place]
             self.entries[place] = entry._replace(rank=rank, link_texts=texts.of(entry.page_url) or None)
@@ -126,6 +139,31 @@ def _changes(earlier: dict[str, str], survey: _Survey, found: set[str], *, is_wh
     }
     examples = {name: urls[:EXAMPLES] for name, urls in pages.items() if urls and name != "unchanged"}
     return Changes(**{name: len(urls) for name, urls in pages.items()}, examples=examples)
+
+
+def _doubt(job: Job, state: CrawlState, base: Listing, survey: _Survey, changes: Changes) -> Gap | None:
+    """A broken deployment answers 404 or `noindex` for most pages, just as a site does that has shrunk."""
+    is_expected = state.from_saved or base.site_as_of != site_as_of(job)
+    if is_expected or (state.doubted_since and is_proven(state.doubted_since)):
+        return None
+    gone = [
+        entry.url for _, entry in base.entries(job.store) if entry.records and entry.url in survey.unextracted
+    ]
+    asked = len(gone) + changes.changed + changes.unchanged + changes.lost
+    if not is_mass_loss(len(gone) - changes.added, asked):
+        return None
+    return Gap(kind="outage", case="mass_loss", url=gone[0], count=len(gone), incomplete=True)
+
+
+def _listing_of(job: Job, state: CrawlState, base: Listing | None, changes: Changes) -> Listing:
+    saved = base if state.from_saved else None
+    return Listing(
+        **dict(state.runs[-1]),
+        fetched_at=saved.fetched_at if saved else state.started_at,
+        finished_at=saved.finished_at if saved else datetime.now(UTC),
+        lost=changes.lost,
+        site_as_of=site_as_of(job),
+    )
 
 
 def _remove_replaced(job: Job, state: CrawlState, standing: set[int]) -> None:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from isal import isal_zlib
@@ -63,6 +63,10 @@ class Entry(NamedTuple):
 class Listing(Run):
     fetched_at: datetime | None = None
     """When the site was last asked for all of these pages."""
+    finished_at: datetime | None = None
+    """When the crawl that asked for them ended."""
+    lost: int = 0
+    """Pages."""
     site_as_of: str = ""
     """Changes when the walk is taken further or a repair is approved."""
     batches: dict[str, tuple[int, int]] = {}
@@ -71,6 +75,11 @@ class Listing(Run):
     @classmethod
     def numbered(cls, store: SessionStore, number: int | None) -> "Listing | None":
         return store.load(f"{LISTINGS}/{number}", cls) if number else None
+
+    @property
+    def age(self) -> timedelta:
+        """Nothing, for a crawl of format 1, which kept no time."""
+        return datetime.now(UTC) - self.finished_at if self.finished_at else timedelta()
 
     def save(self, store: SessionStore, batches: Iterable[tuple[str, list[Entry]]]) -> None:
         parts, start = [], 0

@@ -8,8 +8,8 @@ from isal import isal_zlib
 from pydantic import TypeAdapter
 
 from crawler_factory.content import Page
+from crawler_factory.core.digest import digest
 from crawler_factory.core.model import Model
-from crawler_factory.core.shard import digest
 from crawler_factory.crawl.saved import Batch, Crawled, object_ids, pages_in, with_object_ids
 from crawler_factory.fetching import FetchResult, Visit
 from crawler_factory.storage import SessionStore
@@ -40,6 +40,8 @@ class Note(Model):
     group: str | None = None
     lost: bool = False
     """If so, all the rest is from when it was last read."""
+    closed_since: datetime | None = None
+    """When it began to answer 401 or 403, if it still does."""
     links: dict[str, list[str]] = {}
     """Those in its text, each with what it says."""
     menu: list[str] = []

@@ -10,7 +10,7 @@ from os.path import commonpath
 from statistics import median
 
 from crawler_factory.content import words_in
-from crawler_factory.core.shard import digest
+from crawler_factory.core.digest import digest
 from crawler_factory.crawl.notes import Outcome, unpacked
 from crawler_factory.crawl.saved import Crawled, CrawlState
 from crawler_factory.discovery import (

@@ -1,24 +1,28 @@
-"""Divides a crawl's pages into shards: the inventory's first, and then those that only its pages link to."""
+"""Divides a crawl's pages into shards: the inventory's first, and then those that it lacks."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, groupby
+from typing import NamedTuple
 
 from crawler_factory.blueprint import blueprint_numbered
 from crawler_factory.core.batches import batched
-from crawler_factory.core.deadline import Deadline
+from crawler_factory.core.deadline import Deadline, OutOfTime
 from crawler_factory.core.gap import Gap
 from crawler_factory.core.model import Model
+from crawler_factory.core.reading_ahead import read_ahead
 from crawler_factory.core.shard import Shard
 from crawler_factory.crawl.listing import Listing
+from crawler_factory.crawl.new_pages import is_worth_following, new_pages
 from crawler_factory.crawl.notes import targets_in
 from crawler_factory.crawl.saved import CrawlState, crawl_state, update_state
 from crawler_factory.crawl.selection import Selection
 from crawler_factory.crawl.shard_rows import shards_begun
-from crawler_factory.discovery import TWINS, Inventory, SiteStructure, tool_behind
+from crawler_factory.discovery import TWINS, Inventory, SiteStructure
 from crawler_factory.job import Job
 from crawler_factory.storage import SessionStore
-from crawler_factory.urls import archive_of, is_asset, is_document, origin_of, without_index_file
+from crawler_factory.urls import is_document, without_index_file
 
 PAGES_A_BATCH = 50
 LARGE_SITE, BATCHES_A_LARGE_SHARD = 5000, 4
@@ -27,12 +31,20 @@ LEAST_ROOM_FOR_FOUND, SHARE_FOR_FOUND = 500, 0.25
 """Pages in each round, which keeps a calendar from leading the crawl on for ever."""
 
 
+class _Former(NamedTuple):
+    """A page as the base crawl lists it."""
+
+    batch: str
+    rank: float
+    had_records: bool
+
+
 class ShardPages(Model):
     urls: list[str]
     earlier: dict[str, str] = {}
     """For each page that the base crawl has, its batch there."""
     contested: set[str] = set()
-    """Those that are in the crawl under another spelling too."""
+    """Those that may be in the crawl under another address too."""
     are_found: bool = False
 
     @classmethod
@@ -44,19 +56,28 @@ def shard_ids(state: CrawlState, start: int = 0) -> Iterator[str]:
     return map(_shard_id, range(start, state.shards))
 
 
-def plan_crawl(job: Job, _deadline: Deadline) -> bool:
+def plan_crawl(job: Job, deadline: Deadline) -> bool:
     state = crawl_state(job.store)
     if state.stage != "plan-crawl":
         return True
     blueprint, inventory = blueprint_numbered(job.store, state.blueprint_version), Inventory.of(job)
+    try:
+        new = new_pages(job, state, blueprint, deadline)
+    except OutOfTime:
+        return False
     selection, base = Selection(blueprint), Listing.numbered(job.store, state.base)
     earlier = (
-        {entry.url: (batch, entry.rank, bool(entry.records)) for batch, entry in base.entries(job.store)}
+        {
+            entry.url: _Former(batch, entry.rank, bool(entry.records))
+            for batch, entry in base.entries(job.store)
+        }
         if base
         else {}
     )
     if state.limit:
-        best = sorted((url for url in earlier if earlier[url][2]), key=lambda url: -earlier[url][1])
+        best = sorted(
+            (url for url in earlier if earlier[url].had_records), key=lambda url: -earlier[url].rank
+        )
         sampled = SiteStructure.of(job).census.interleaved_samples()
         sampled += [url for _, group in selection.owners.values() for url in group.samples]
         # Before any crawl has ranked the pages, the samples show every template.
@@ -76,12 +97,14 @@ def plan_crawl(job: Job, _deadline: Deadline) -> bool:
         for own in batched(urls, size):
             plan = ShardPages(
                 urls=own,
-                earlier={url: earlier[url][0] for url in own if url in earlier},
+                earlier={url: earlier[url].batch for url in own if url in earlier},
                 contested={url for url in own if spellings[without_index_file(url)] > 1},
             )
             job.store.save(f"{state.folder}/shards/{_shard_id(shards)}", plan)
             shards, pages = shards + 1, pages + len(own)
-    update_state(job.store, state, shards=shards, pages=pages)
+    found = sorted(new.urls - {url for url, page in earlier.items() if page.had_records})
+    shards += _save_found(job, state, found, shards)
+    update_state(job.store, state, shards=shards, pages=pages + len(found), gaps=new.gaps)
     return True
 
 
@@ -99,14 +122,16 @@ def due_crawl_shards(job: Job) -> list[str]:
 
 def _plan_found_pages(job: Job, state: CrawlState, begun: dict[str, Shard]) -> None:
     batches = (part.name for id in shard_ids(state, state.shards_followed) for part in begun[id].parts)
-    unknown = {without_index_file(url): url for batch in batches for url in targets_in(job.store, batch)}
-    planned = (plan.urls for id in shard_ids(state) if (plan := ShardPages.of(job.store, state, id)))
+    targets = chain.from_iterable(read_ahead(partial(targets_in, job.store), batches))
+    unknown = {without_index_file(url): url for url in targets}
+    plans = read_ahead(partial(ShardPages.of, job.store, state), shard_ids(state))
+    planned = (plan.urls for plan in plans if plan)
     for urls in chain(_partitions(Inventory.of(job)), planned) if unknown else ():
         for url in urls:
             unknown.pop(without_index_file(url), None)
     selection = Selection(blueprint_numbered(job.store, state.blueprint_version))
     found = sorted(
-        url for url in unknown.values() if selection.groups_of(url) and _is_worth_following(job, url)
+        url for url in unknown.values() if selection.groups_of(url) and is_worth_following(job, url)
     )
     documents, pages = list(filter(is_document, found)), [url for url in found if not is_document(url)]
     room = max(LEAST_ROOM_FOR_FOUND, int(SHARE_FOR_FOUND * state.pages)) if state.rounds < MOST_ROUNDS else 0
@@ -115,24 +140,25 @@ def _plan_found_pages(job: Job, state: CrawlState, begun: dict[str, Shard]) -> N
         if pages[room:]
         else []
     )
-    lists = list(batched(pages[:room] + documents, PAGES_A_BATCH))
-    for number, urls in enumerate(lists, state.shards):
-        job.store.save(f"{state.folder}/shards/{_shard_id(number)}", ShardPages(urls=urls, are_found=True))
+    followed = pages[:room] + documents
     update_state(
         job.store,
         state,
-        shards=state.shards + len(lists),
+        shards=state.shards + _save_found(job, state, followed, state.shards),
         shards_followed=state.shards,
-        pages=state.pages + sum(map(len, lists)),
+        pages=state.pages + len(followed),
         rounds=state.rounds + 1,
         gaps=state.gaps + gaps,
     )
 
 
-def _is_worth_following(job: Job, url: str) -> bool:
-    """A query that the walk did not keep is most often another view of a page that it did."""
-    is_a_view = ("?" in url and not is_document(url)) or archive_of(url) or tool_behind(url)
-    return not (is_a_view or is_asset(url)) and job.fetcher.robots(origin_of(url)).allows(url)
+def _save_found(job: Job, state: CrawlState, urls: list[str], first_shard: int) -> int:
+    """Returns the number of shards. The pages are contested, as an old address may redirect to any."""
+    lists = list(batched(urls, PAGES_A_BATCH))
+    for number, own in enumerate(lists, first_shard):
+        plan = ShardPages(urls=own, contested=set(own), are_found=True)
+        job.store.save(f"{state.folder}/shards/{_shard_id(number)}", plan)
+    return len(lists)
 
 
 def _partitions(inventory: Inventory) -> Iterator[list[str]]:
@@ -142,11 +168,9 @@ def _partitions(inventory: Inventory) -> Iterator[list[str]]:
         yield sorted(url for file in same for url in inventory.urls_in(file))
 
 
-def _with_former_pages(
-    inventory: Inventory, earlier: dict[str, tuple[str, float, bool]]
-) -> Iterator[list[str]]:
+def _with_former_pages(inventory: Inventory, earlier: dict[str, _Former]) -> Iterator[list[str]]:
     """A page that has left the inventory is asked for all the same: only its answer shows it gone."""
-    former = {url for url, (_, _, had_records) in earlier.items() if had_records}
+    former = {url for url, page in earlier.items() if page.had_records}
     for urls in _partitions(inventory):
         former.difference_update(urls)
         yield urls

@@ -6,13 +6,14 @@ from hashlib import sha1
 
 from crawler_factory.blueprint import blueprint_numbered
 from crawler_factory.content import Page
+from crawler_factory.core.digest import digest
 from crawler_factory.core.errors import ExtractorError, RunawayError
 from crawler_factory.core.gap import Gap
-from crawler_factory.core.shard import digest
-from crawler_factory.crawl.copies import Copies
+from crawler_factory.crawl.absence import ClosedPages, is_closed
 from crawler_factory.crawl.near_copies import sketch_of
 from crawler_factory.crawl.notes import KEPT_HEADERS, Note, Outcome, packed, response_of, unpacked
 from crawler_factory.crawl.page_links import LinkReader
+from crawler_factory.crawl.redundancy import Redundancy
 from crawler_factory.crawl.runaways import Runaways
 from crawler_factory.crawl.saved import Crawled, CrawlState, Record, with_object_ids
 from crawler_factory.crawl.selection import Selection
@@ -52,8 +53,8 @@ class PageReader:
         self.selection = Selection(blueprint_numbered(job.store, state.blueprint_version))
         self._job, self._from_saved, self._inventory = job, state.from_saved, Inventory.of(job)
         self._families = {file.family for file in self._inventory.files} - {TWINS}
-        self._runaways, self._copies = Runaways(), Copies(job, self._inventory)
-        self._links = LinkReader(job.scope)
+        self._runaways, self._redundancy = Runaways(), Redundancy(job, self._inventory)
+        self._links, self._closed = LinkReader(job.scope), ClosedPages(job)
         self._recipes = {
             id: digest(f"{category.name} {group.extractor.source}")
             for id, (category, group) in self.selection.owners.items()
@@ -76,14 +77,18 @@ class PageReader:
         url, earlier, seen = fetched.url, fetched.earlier, fetched.seen
         if seen:
             note, response = _note_of(seen), packed(seen) if seen.body else b""
+            if is_closed(seen.result):
+                note.closed_since = (earlier and earlier.note.closed_since) or datetime.now(UTC)
         else:
             assert earlier, "or it would have been fetched"
             note = earlier.note.model_copy(update={"lost": False})
+            if note.result:
+                note.closed_since = None
             response = response_of(self._job.store, earlier.batch, note)
             if note.result and not response:  # It was pruned.
                 return self.read(self.fetch(url, None), is_contested=is_contested)
         if earlier and earlier.crawled and not is_contested and self._stands(earlier, note):
-            fresh = {"result", "fetched_at", "headers", "lost"}
+            fresh = {"result", "fetched_at", "headers", "lost", "closed_since"}
             return Outcome(
                 earlier.crawled,
                 earlier.note.model_copy(update={name: getattr(note, name) for name in fresh}),
@@ -119,14 +124,15 @@ class PageReader:
             return False
         is_open = isinstance(note.result, WebPage | Document) and not note.result.noindex
         has_its_group = was.group in self.selection.groups_of(note.result.url)[:1]
-        return is_open and has_its_group and was.made_by == self._recipes[was.group or ""]
+        is_unchanged = is_open and has_its_group and was.made_by == self._recipes[was.group or ""]
+        return is_unchanged and self._is_first_to_reach(note.result.url, was.url, is_contested=False)
 
     def _extract(
         self, url: str, seen: Visit, note: Note, saved: Earlier | None, is_contested: bool
     ) -> Crawled:
         result, page = seen.result, seen.page
         if isinstance(result, Failure):
-            may_pass = not result.is_final
+            may_pass = not (result.is_final or self._closed.is_private(note.closed_since))
             return Crawled(
                 url=url, gap=result.gaps[0].model_copy(update={"incomplete": may_pass}), lost=may_pass
             )
@@ -152,7 +158,7 @@ class PageReader:
                     else None
                 )
             else:
-                why = self._copies.reason_to_skip(seen, records, self._records_of)
+                why = self._redundancy.reason_to_skip(seen, records, self._records_of)
         except ExtractorError as error:
             is_lost = isinstance(error, RunawayError)
             gap = Gap(kind="extractor", case="error", detail=str(error), url=url, incomplete=is_lost)

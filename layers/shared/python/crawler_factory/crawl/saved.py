@@ -3,10 +3,10 @@
 from datetime import datetime
 from typing import Any, Literal
 
+from crawler_factory.core.digest import digest
 from crawler_factory.core.errors import Explanation
 from crawler_factory.core.gap import Gap
 from crawler_factory.core.model import Model
-from crawler_factory.core.shard import digest
 from crawler_factory.extract import as_plain_text
 from crawler_factory.storage import Documents, SessionStore
 
@@ -88,6 +88,8 @@ class CrawlState(Run):
     rounds: int = 0
     gaps: list[Gap] = []
     changes: Changes | None = None
+    doubted_since: datetime | None = None
+    """When a crawl first found most pages gone, if none has been accepted since."""
 
     @property
     def is_under_way(self) -> bool:

@@ -2,20 +2,18 @@
 
 import secrets
 import time
-from collections import deque
-from collections.abc import Generator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from weakref import WeakKeyDictionary
 
 from crawler_factory.core.deadline import Deadline
 from crawler_factory.core.gap import Gap
+from crawler_factory.core.reading_ahead import read_ahead
 from crawler_factory.core.shard import Part, Shard
 from crawler_factory.core.task import TaskResult
 from crawler_factory.crawl.notes import Note, Outcome, good_pages_in, notes_in, response_of, save_batch
 from crawler_factory.crawl.notices import Notices
 from crawler_factory.crawl.planning import PAGES_A_BATCH, ShardPages
-from crawler_factory.crawl.reader import Earlier, Fetched, PageReader
+from crawler_factory.crawl.reader import Earlier, PageReader
 from crawler_factory.crawl.saved import Crawled, CrawlState, crawl_state
 from crawler_factory.crawl.shard_rows import begin_shard
 from crawler_factory.discovery import LeaseLost, ShardLease
@@ -71,7 +69,8 @@ def _read_pages(job: Job, state: CrawlState, plan: ShardPages, hold: ShardLease,
     earlier, outcomes = _earlier_pages(job, plan), list[Outcome]()
     size, until = 0, time.monotonic() + SECONDS_A_BATCH
     notices.begin_shard()
-    with closing(_fetch_all(reader, plan.urls[shard.url_count :], earlier)) as pages:
+    pages = read_ahead(lambda url: reader.fetch(url, earlier.get(url)), plan.urls[shard.url_count :], AT_ONCE)
+    with closing(pages):
         for fetched in pages:
             outcomes.append(reader.read(fetched, is_contested=fetched.url in plan.contested))
             notices.watch(outcomes[-1], fetched.seen, reader.selection.groups_of(fetched.url)[:1])
@@ -96,23 +95,6 @@ def _read_pages(job: Job, state: CrawlState, plan: ShardPages, hold: ShardLease,
     shard.state = "done"
 
 
-def _fetch_all(
-    reader: PageReader, urls: list[str], earlier: dict[str, Earlier]
-) -> Generator[Fetched, None, None]:
-    """In order, with only so many pages in hand that memory stays flat."""
-    pool = ThreadPoolExecutor(AT_ONCE)
-    window: deque[Future[Fetched]] = deque()
-    try:
-        for url in urls:
-            window.append(pool.submit(reader.fetch, url, earlier.get(url)))
-            if len(window) > AT_ONCE:
-                yield window.popleft().result()
-        while window:
-            yield window.popleft().result()
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-
-
 def _earlier_pages(job: Job, plan: ShardPages) -> dict[str, Earlier]:
     found: dict[str, Earlier] = {}
     for batch in set(plan.earlier.values()):
@@ -125,7 +107,8 @@ def _earlier_pages(job: Job, plan: ShardPages) -> dict[str, Earlier]:
 def _with_last_good(job: Job, outcome: Outcome, earlier: Earlier | None) -> Outcome:
     if not outcome.crawled.lost:
         return outcome
+    loss = {"lost": True, "closed_since": outcome.note.closed_since}
     if not (earlier and earlier.crawled):
-        return Outcome(outcome.crawled, Note(url=outcome.note.url, lost=True))
-    note = earlier.note.model_copy(update={"lost": True})
+        return Outcome(outcome.crawled, Note(url=outcome.note.url).model_copy(update=loss))
+    note = earlier.note.model_copy(update=loss)
     return Outcome(outcome.crawled, note, response_of(job.store, earlier.batch, note), earlier.crawled)

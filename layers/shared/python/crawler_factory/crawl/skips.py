@@ -5,8 +5,8 @@ They are rules and not lists of addresses, so that a page comes back as soon as 
 
 from collections import Counter, defaultdict
 
+from crawler_factory.core.digest import digest
 from crawler_factory.core.gap import Gap
-from crawler_factory.core.shard import digest
 from crawler_factory.crawl.notes import Note
 from crawler_factory.crawl.saved import Record
 from crawler_factory.extract import COMPARED_CHARACTERS, Skips, as_plain_text

@@ -32,6 +32,7 @@ def begin_crawl(job: Job, limit: int | None = None, *, from_saved: bool | None =
             base=base.number if base else None,
             from_saved=from_saved and base is not None,
             started_at=datetime.now(UTC),
+            doubted_since=last.doubted_since,
         )
         if update_state(job.store, last, **dict(following)):
             return following

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .walk.leases import LeaseLost, ShardLease, failed_shards, give_up, is_held, walk_again
     from .walk.parts import read_part, write_part
     from .walk.rendering import needs_browser
+    from .walk.rereading import listed_in
     from .walk.seeds import SEEDS, copy_seeds, parse_seeds, read_seed_file, save_seeds
     from .walk.shards import due_links, due_sitemaps, walk_shard
     from .walk.sitemap_parser import SitemapReader, unescape
@@ -71,6 +72,7 @@ __all__ = [
     "learn_and_try",
     "learn_group",
     "listed_among",
+    "listed_in",
     "merge_partition",
     "needs_browser",
     "outages_of",

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from urllib.parse import quote, unquote
 
 from crawler_factory.blueprint import blueprint_numbered
+from crawler_factory.core.digest import digest
 from crawler_factory.core.errors import ExtractorError
 from crawler_factory.core.model import Model
-from crawler_factory.core.shard import digest
 from crawler_factory.crawl import LISTINGS, Note, Record, level_of
 from crawler_factory.exports.json_lines import as_line
 from crawler_factory.exports.markdown_text import Section, sections_of

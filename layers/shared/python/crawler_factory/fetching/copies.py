@@ -6,8 +6,8 @@ from typing import Literal
 
 from isal import isal_zlib
 
+from crawler_factory.core.digest import digest
 from crawler_factory.core.model import Model
-from crawler_factory.core.shard import digest
 from crawler_factory.fetching.response import Response
 from crawler_factory.storage import SessionStore
 

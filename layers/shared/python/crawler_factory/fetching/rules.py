@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from crawler_factory.core.shard import digest
+from crawler_factory.core.digest import digest
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.response import Response
 from crawler_factory.fetching.robots import Robots, RobotsFile

@@ -15,7 +15,7 @@ from crawler_factory.content import (
     opt_outs,
     refresh_target,
 )
-from crawler_factory.core.shard import digest
+from crawler_factory.core.digest import digest
 from crawler_factory.fetching.ai_use import is_reserved
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.fetcher import Fetcher

@@ -13,9 +13,9 @@ from pydantic import ValidationError
 
 from crawler_factory.classify import LanguageModel
 from crawler_factory.core import advice
+from crawler_factory.core.digest import digest
 from crawler_factory.core.errors import ConflictError, NotFoundError, StorageError, UsageError
 from crawler_factory.core.session import Options, Session, SessionRef
-from crawler_factory.core.shard import digest
 from crawler_factory.fetching import Credentials, Guard, Limits
 from crawler_factory.storage import (
     TENANTS,

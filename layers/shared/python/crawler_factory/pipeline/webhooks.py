@@ -12,9 +12,9 @@ from typing import Any, Literal
 
 import ada_url
 
+from crawler_factory.core.digest import digest
 from crawler_factory.core.errors import Advice, NotFoundError, UsageError
 from crawler_factory.core.model import Model
-from crawler_factory.core.shard import digest
 from crawler_factory.fetching import FetchError, Wire
 from crawler_factory.job import Job, Ports
 from crawler_factory.storage import Documents

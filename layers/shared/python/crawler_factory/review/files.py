@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from crawler_factory.blueprint import Blueprint
+from crawler_factory.core.digest import digest
 from crawler_factory.core.errors import UsageError
-from crawler_factory.core.shard import digest
 from crawler_factory.extract import Extractor
 from crawler_factory.review.field_edits import tidy_source
 

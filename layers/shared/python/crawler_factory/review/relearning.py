@@ -31,6 +31,7 @@ def _own(blueprint: Blueprint, group: Group, samples: list[str]) -> list[str]:
 
 
 def _learn(job: Job, samples: list[str], content_type: str, before: Group | None) -> Relearnt:
+    # Late: learning is slow to load, and most edits need none.
     from crawler_factory.discovery import learn_and_try, site_chrome
     from crawler_factory.extract import KnownText
 

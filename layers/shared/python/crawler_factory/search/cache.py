@@ -9,8 +9,8 @@ from contextlib import closing, contextmanager, suppress
 from fcntl import LOCK_EX, flock
 from pathlib import Path
 
+from crawler_factory.core.digest import digest
 from crawler_factory.core.errors import Advice, NotFoundError, StorageError
-from crawler_factory.core.shard import digest
 from crawler_factory.crawl import CrawlState, batch_names, crawl_state
 from crawler_factory.job import Job
 from crawler_factory.search.engine import Engine

@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from crawler_factory.core.batches import batched
+from crawler_factory.core.digest import digest
 from crawler_factory.core.errors import StorageError
-from crawler_factory.core.shard import digest
 from crawler_factory.crawl import Record
 from crawler_factory.exports import Source, chunks_of
 from crawler_factory.job import Job

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from isal import isal_zlib
 
-from crawler_factory.core.shard import digest
+from crawler_factory.core.digest import digest
 from crawler_factory.search.rules import Record, Rules, values_at
 from crawler_factory.search.words import words_of
 

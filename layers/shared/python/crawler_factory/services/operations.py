@@ -9,9 +9,9 @@ from pydantic import Field
 from crawler_factory import crawl
 from crawler_factory.algolia import PlanName, ScheduleName
 from crawler_factory.blueprint import latest_blueprint
+from crawler_factory.core.digest import digest
 from crawler_factory.core.errors import Advice, ConflictError, CrawlerFactoryError, Explanation, NotFoundError
 from crawler_factory.core.model import Model
-from crawler_factory.core.shard import digest
 from crawler_factory.crawl import Changes
 from crawler_factory.job import Job
 from crawler_factory.storage import Documents, acting_as, signed_in

@@ -13,9 +13,9 @@ from crawler_factory.blueprint import (
     short_glob,
 )
 from crawler_factory.content import Page, base_of, bounded, text_of
+from crawler_factory.core.digest import digest
 from crawler_factory.core.errors import Advice, ExtractorError, NotFoundError, UsageError
 from crawler_factory.core.model import Model
-from crawler_factory.core.shard import digest
 from crawler_factory.core.verdict import Vote
 from crawler_factory.extract import VisibleTree, as_plain_text, select, selectors_for
 from crawler_factory.fetching import FetchError

@@ -5,8 +5,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from crawler_factory.classify import Watched, folders_of
+from crawler_factory.core.digest import digest
 from crawler_factory.core.model import Model
-from crawler_factory.core.shard import digest
 from crawler_factory.discovery.inventory.census import Cluster, shuffled
 from crawler_factory.discovery.inventory.site_structure import SiteStructure
 from crawler_factory.discovery.inventory.stored import Inventory

@@ -6,8 +6,8 @@ import re
 from crawler_factory.classify import LanguageModel, ModelError
 from crawler_factory.content import page_types
 from crawler_factory.core.deadline import Deadline, OutOfTime
+from crawler_factory.core.digest import digest
 from crawler_factory.core.gap import Gap
-from crawler_factory.core.shard import digest
 from crawler_factory.core.verdict import Layer, Vote
 from crawler_factory.discovery.grouping.subclusters import Subcluster
 from crawler_factory.fetching import why_withheld

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
+from crawler_factory.core.digest import digest
 from crawler_factory.core.model import Model
-from crawler_factory.core.shard import digest
 from crawler_factory.discovery.inventory.stored import Inventory
 from crawler_factory.discovery.outages.detector import WHOLE_SITE, Detector, Outage
 from crawler_factory.discovery.outages.fingerprints import Fingerprint

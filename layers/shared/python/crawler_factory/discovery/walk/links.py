@@ -1,7 +1,8 @@
 """Walks one batch of followed links, and enqueues the new pages that they lead to."""
 
 from crawler_factory.core.deadline import Deadline
-from crawler_factory.core.shard import Shard, digest
+from crawler_factory.core.digest import digest
+from crawler_factory.core.shard import Shard
 from crawler_factory.discovery.walk.leases import ShardLease, enqueue
 from crawler_factory.discovery.walk.seen_links import SeenLinks
 from crawler_factory.discovery.walk.traps import BarrenPages

@@ -11,7 +11,8 @@ from functools import partial
 from itertools import accumulate, chain, islice
 from zlib import crc32
 
-from crawler_factory.core.shard import Part, digest
+from crawler_factory.core.digest import digest
+from crawler_factory.core.shard import Part
 from crawler_factory.storage import SessionStore
 
 BUCKETS = 256

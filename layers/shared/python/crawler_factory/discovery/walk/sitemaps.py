@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 
 from crawler_factory.core.deadline import Deadline, OutOfTime
+from crawler_factory.core.digest import digest
 from crawler_factory.core.gap import Gap
 from crawler_factory.core.gap_wording import GapKind
-from crawler_factory.core.shard import Lead, Part, Shard, digest
+from crawler_factory.core.shard import Lead, Part, Shard
 from crawler_factory.discovery.walk.entry_filter import EntryFilter, Filtered
 from crawler_factory.discovery.walk.leases import ShardLease, enqueue
 from crawler_factory.discovery.walk.parts import write_part

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from crawler_factory.content import MenuLink, menu_links
 from crawler_factory.core.deadline import Deadline, OutOfTime
+from crawler_factory.core.digest import digest
 from crawler_factory.core.gap import Gap
 from crawler_factory.core.model import Model
-from crawler_factory.core.shard import digest
 from crawler_factory.discovery.walk.budget import SITE_REQUESTS, affordable_requests
 from crawler_factory.discovery.walk.families import listed_among
 from crawler_factory.discovery.walk.links import claim_links, enqueue_links

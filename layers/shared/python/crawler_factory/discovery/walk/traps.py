@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from crawler_factory.content import Page
+from crawler_factory.core.digest import digest
 from crawler_factory.core.gap import Gap
-from crawler_factory.core.shard import digest
 from crawler_factory.discovery.walk.tools import tool_behind
 from crawler_factory.storage import SessionStore
 from crawler_factory.urls import archive_of, origin_of, path_of, shape_of

@@ -5,7 +5,7 @@ import re
 
 from aws_lambda_powertools.event_handler import HttpResolverLocal
 
-from crawler_factory.core.shard import digest
+from crawler_factory.core.digest import digest
 from crawler_factory.interfaces.api.context import claim_of
 from crawler_factory.interfaces.api.errors import ForbiddenError
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
 import typer
 
@@ -17,6 +18,9 @@ from crawler_factory.job import Job
 from crawler_factory.pipeline import CRAWL
 from crawler_factory.runtime.local.runner import WAITING, Bar, run_track
 
+RECENT = timedelta(hours=12)
+"""Under a day, so that a nightly push always sends that night's site."""
+
 
 def crawl(
     session: str, *, as_json: bool, rate: float | None, limit: int | None, from_saved: bool | None
@@ -26,12 +30,18 @@ def crawl(
             raise typer.Exit(Exit.INCOMPLETE)
 
 
-def crawl_if_needed(job: Job) -> bool:
+def crawl_if_needed(job: Job, *, must_be_recent: bool = False) -> bool:
     """Unless the whole site has been crawled with today's blueprint. Returns whether pages were lost."""
     listing = latest_listing(job.store)
-    if listing and listing.is_current(job.store.session().blueprint_version):
-        return False
-    return _crawl(job, _Printer(job, as_json=None), None, None)
+    is_old = listing is not None and listing.age > RECENT
+    must_ask = is_old and must_be_recent
+    if must_ask or not (listing and listing.is_current(job.store.session().blueprint_version)):
+        return _crawl(job, _Printer(job, as_json=None), None, False if must_ask else None)
+    if is_old:
+        say(f"Crawl {listing.number} is from {listing.finished_at:%Y-%m-%d}. `crawl` brings it up to date.")
+    if listing.lost:
+        say(f"Crawl {listing.number} lost {counted(listing.lost, 'page')}. `crawl` asks for them again.")
+    return bool(listing.lost)
 
 
 def _crawl(job: Job, printer: "_Printer", limit: int | None, from_saved: bool | None) -> bool:
@@ -108,10 +118,7 @@ def _change_lines(state: CrawlState) -> Iterator[str]:
             yield from (f"  {name}: {url}" for url in changes.examples.get(name, []))
     if changes.found:
         example = changes.examples["found"][0]
-        yield (
-            f"Links led to {counted(changes.found, 'page')} that the inventory "
-            f"lacked, and now has, such as {example}."
-        )
+        yield (f"The inventory has gained {counted(changes.found, 'page')}, such as {example}.")
 
 
 def _line(page: Crawled) -> str:

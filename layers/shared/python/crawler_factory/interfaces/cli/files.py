@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from crawler_factory.core.digest import digest
 from crawler_factory.core.drafts import changing
 from crawler_factory.core.errors import CrawlerFactoryError
-from crawler_factory.core.shard import digest
 from crawler_factory.job import Job
 from crawler_factory.runtime.local.ports import TENANT
 

@@ -27,7 +27,7 @@ def push(
 ) -> None:
     with open_job(session, rate) as job:
         builds.search_account(job)  # Says why, before a long crawl, if there is none.
-        has_lost_pages = crawl_if_needed(job)
+        has_lost_pages = crawl_if_needed(job, must_be_recent=True)
         pusher = builds.pusher(job, plan, allow_loss=allow_loss, publish_private=publish_private)
         agreed = pusher.plan()
         say(

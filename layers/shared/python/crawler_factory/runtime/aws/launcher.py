@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import boto3
 
-from crawler_factory.core.shard import digest
+from crawler_factory.core.digest import digest
 from crawler_factory.job import Job
 from crawler_factory.runtime.aws.ports import CLIENTS
 

@@ -5,8 +5,8 @@ from typing import Literal
 from zlib import crc32
 
 from crawler_factory.algolia import last_build, last_push
+from crawler_factory.core.digest import digest
 from crawler_factory.core.model import Model
-from crawler_factory.core.shard import digest
 from crawler_factory.job import Job, Ports
 from crawler_factory.services.drift.record import last_comparison
 from crawler_factory.storage import Documents, sessions_of

@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from crawler_factory.blueprint import Blueprint
-from crawler_factory.core.shard import digest
+from crawler_factory.core.digest import digest
 from crawler_factory.discovery import (
     UNLISTED,
     Fingerprint,

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from crawler_factory.algolia import BuildSettings, build_settings_for, save_build_settings
 from crawler_factory.blueprint import Blueprint, latest_blueprint, save_blueprint, save_findings
+from crawler_factory.core.digest import digest
 from crawler_factory.core.drafts import Drafts, changing, held
 from crawler_factory.core.errors import Advice, UsageError
 from crawler_factory.core.session import DONE, Session
-from crawler_factory.core.shard import digest
 from crawler_factory.job import Job, Ports, session_lock
 from crawler_factory.review import (
     SITE_FILE,
@@ -162,7 +162,7 @@ def _take_blueprint(job: Job, snapshot: Snapshot, imported: Blueprint, file: Rea
     )
     blueprint = edited(job, exported, Replace(blueprint=imported))[0] if is_edited else exported
     blueprint = with_file_edits(job, blueprint, SiteFile.of(exported), file)
-    snapshot.ranks.save(job.store)
+    snapshot.facts.save(job.store)
     if not blueprint.version or _as_compared(blueprint) != _as_compared(latest_blueprint(job.store)):
         save_blueprint(job.store, blueprint, f"Read from {file.path.parent.name or 'its folder'}")
     job.session = job.store.session()

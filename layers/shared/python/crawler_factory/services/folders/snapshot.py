@@ -16,7 +16,7 @@ from crawler_factory.core.errors import UsageError
 from crawler_factory.core.model import Model
 from crawler_factory.core.session import Session
 from crawler_factory.core.shard import Part, Shard
-from crawler_factory.crawl import Ranks
+from crawler_factory.crawl import CrawlFacts
 from crawler_factory.discovery import SEEDS, Inventory, SiteStructure, read_part, write_part
 from crawler_factory.fetching import RobotsFile, keep_as_earlier_robots, last_saved_robots
 from crawler_factory.job import Job
@@ -52,7 +52,7 @@ class Snapshot(Model):
     findings: Findings
     inventory: Inventory
     structure: SiteStructure
-    ranks: Ranks
+    facts: CrawlFacts
     listing_links: ListingLinks
     robots: dict[str, RobotsFile]
     sitemaps: list[tuple[Shard, list[str]]]
@@ -76,7 +76,7 @@ class Snapshot(Model):
             findings=findings,
             inventory=inventory,
             structure=SiteStructure.of(job),
-            ranks=Ranks.of(job.store),
+            facts=CrawlFacts.of(job.store),
             listing_links=ListingLinks.of(job, blueprint),
             robots={
                 area.origin: file
@@ -113,7 +113,7 @@ class Snapshot(Model):
                 by_family[family].append(url)
         self.inventory.store_in(job, by_family)
         store.save(f"{job.results}/grouping", self.structure)
-        self.ranks.save(store)
+        self.facts.save(store)
         self.listing_links.save(store)
         for origin, file in self.robots.items():
             keep_as_earlier_robots(store, origin, file)

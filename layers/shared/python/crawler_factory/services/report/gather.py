@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from crawler_factory.blueprint import Blueprint, latest_blueprint
 from crawler_factory.core.deadline import NEVER, Deadline
+from crawler_factory.core.digest import digest
 from crawler_factory.core.errors import ConflictError
-from crawler_factory.core.shard import digest
 from crawler_factory.crawl import last_check
 from crawler_factory.discovery import SiteStructure
 from crawler_factory.fetching import Robots, last_saved_robots

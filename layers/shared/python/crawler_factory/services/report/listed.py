@@ -3,8 +3,8 @@
 import re
 from urllib.parse import quote, unquote
 
+from crawler_factory.core.digest import digest
 from crawler_factory.core.model import Model
-from crawler_factory.core.shard import digest
 from crawler_factory.discovery import Inventory
 from crawler_factory.job import Job
 from crawler_factory.services.report.checklists import Checklists, Item

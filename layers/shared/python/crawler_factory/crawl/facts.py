@@ -1,4 +1,4 @@
-"""The link ranks of the last whole crawl, made small enough to go into an extractor."""
+"""What only a whole crawl can tell, made small enough to go into an extractor: link ranks, and skips."""
 
 from statistics import median_low
 
@@ -11,15 +11,15 @@ from crawler_factory.urls import origin_of
 
 MOST_NAMED = 100
 """Of one group's pages."""
-_NAME = "crawl-ranks"
+_NAME = "crawl-facts"
 
 
-class Ranks(Model):
+class CrawlFacts(Model):
     by_group: dict[str, LinkRanks] = {}
     skips: Skips | None = None
 
     @classmethod
-    def of(cls, store: SessionStore) -> "Ranks":
+    def of(cls, store: SessionStore) -> "CrawlFacts":
         return store.load(_NAME, cls) or cls()
 
     def save(self, store: SessionStore) -> None:
@@ -36,12 +36,12 @@ class Ranks(Model):
         )
 
 
-def save_ranks(store: SessionStore, levels: dict[str, dict[str, int]], skips: Skips | None) -> None:
+def save_facts(store: SessionStore, levels: dict[str, dict[str, int]], skips: Skips | None) -> None:
     """`levels` are by group, and then by URL. Only pages above their group's usual are named."""
-    ranks = Ranks(skips=skips)
+    facts = CrawlFacts(skips=skips)
     for group, by_url in levels.items():
         usual = median_low(by_url.values())
         best = sorted((url for url, level in by_url.items() if level > usual), key=lambda url: -by_url[url])
         named = {url.removeprefix(origin_of(url)): by_url[url] for url in sorted(best[:MOST_NAMED])}
-        ranks.by_group[group] = LinkRanks(usual=usual, pages=named)
-    ranks.save(store)
+        facts.by_group[group] = LinkRanks(usual=usual, pages=named)
+    facts.save(store)

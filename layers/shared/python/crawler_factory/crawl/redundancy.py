@@ -24,7 +24,7 @@ _ESCAPE = re.compile(r"%[0-9a-f]{2}")
 Records = list[dict[str, Any]]
 
 
-class Copies:
+class Redundancy:
     def __init__(self, job: Job, inventory: Inventory) -> None:
         self._job, self._inventory = job, inventory
         self._crawled_families = {file.family for file in inventory.files} - {TWINS}
