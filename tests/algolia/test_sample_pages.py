@@ -1,7 +1,7 @@
-"""Which pages Algolia's own test of a new crawler is given."""
+"""Which pages Algolia's own test of a new crawler is given, and what its forecast counts."""
 
-from crawler_factory.algolia import BuildOptions, build
-from crawler_factory.crawl import CrawlFacts, begin_crawl
+from crawler_factory.algolia import BuildOptions, build, preview
+from crawler_factory.crawl import CrawlFacts, begin_crawl, latest_listing
 from crawler_factory.pipeline import CRAWL
 from crawler_factory.review.applying import apply
 from crawler_factory.review.edits import Select
@@ -18,6 +18,8 @@ def test_untranslated_copies_are_not_among_them(cli, serve):
         begin_crawl(job)
         run_track(job, CRAWL, Unattended())
         assert CrawlFacts.of(job.store).skips.untranslated == [("/de/", "en"), ("/fr/", "en")]
+        crawled = sum(entry.record_count for _, entry in latest_listing(job.store).entries(job.store))
+        assert [each.records for each in preview(job).forecast.crawls] == [crawled] == [len(NAMES) + 1]
         built = build(job, algolia.account, BuildOptions(plan="grow"))
     proofs = [proof for crawler in built.crawlers for proof in crawler.proofs if "/blog/" in proof.url]
     assert [proof.algolia.problem for proof in proofs] == [None] * 3

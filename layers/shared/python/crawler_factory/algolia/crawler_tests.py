@@ -11,7 +11,7 @@ from crawler_factory.algolia.targets import targets_of
 from crawler_factory.blueprint import Router, latest_blueprint
 from crawler_factory.core.errors import CrawlerFactoryError
 from crawler_factory.core.model import Model
-from crawler_factory.crawl import CrawlFacts, latest_listing
+from crawler_factory.crawl import CrawlFacts
 from crawler_factory.job import Job
 
 URLS_A_CRAWLER = 3
@@ -59,12 +59,12 @@ def run_crawler_tests(job: Job, api: CrawlerApi, id: str, crawler: Crawler) -> l
 
 
 def _pages_to_test(job: Job, crawler: Crawler) -> dict[str, Extracted | None]:
-    """Each with what it gives here. A page that the extractor skips proves nothing, so is a last resort."""
+    """Each with what it gives here. A dead or skipped page proves nothing, so is a last resort."""
     chosen: dict[str, Extracted | None] = {}
     skipped: dict[str, Extracted | None] = {}
     for url in islice(chain(crawler.sample_urls, _spare_urls(job, crawler)), MOST_TRIED):
         ours = _extracted_here(job, url) if crawler.tested_here else None
-        if ours and not (ours.record_count or ours.problem):
+        if crawler.tested_here and not (ours and (ours.record_count or ours.problem)):
             skipped[url] = ours
         else:
             chosen[url] = ours
@@ -74,11 +74,11 @@ def _pages_to_test(job: Job, crawler: Crawler) -> dict[str, Extracted | None]:
 
 
 def _spare_urls(job: Job, crawler: Crawler) -> Iterator[str]:
-    """Its pages that gave records in the last crawl, and then the rest that the discovery chose."""
-    indices, listing = crawler.config.initial_index_settings, latest_listing(job.store)
+    """Some pages that gave records in the last crawl, and then the rest that the discovery chose."""
+    indices, counts = crawler.config.initial_index_settings, CrawlFacts.of(job.store).counts
     targets = [each for each in targets_of(job, latest_blueprint(job.store)) if each.name in indices]
     routed = [(target, Router(target.routes)) for target in targets]
-    crawled = (entry.page_url for _, entry in listing.entries(job.store) if entry.records) if listing else ()
+    crawled = (url for count in counts.values() for url in count.examples)
     known = (url for target in targets for group in target.category.groups for url in group.test_urls)
     for url in chain(crawled, known):
         if url not in crawler.sample_urls and any(target.takes(router, url) for target, router in routed):

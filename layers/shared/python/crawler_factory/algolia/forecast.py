@@ -1,11 +1,12 @@
-"""What a crawl will come to, from the sampled pages, set against the user's plan."""
+"""What a crawl will come to, from our own crawl or the sampled pages, set against the user's plan."""
 
+from collections.abc import Callable
 from statistics import mean
 
 from crawler_factory.algolia.config import Crawler
 from crawler_factory.algolia.findings import BuildFinding
 from crawler_factory.algolia.plans import PLANS, RUNS_A_MONTH, SCHEDULE_HOURS
-from crawler_factory.blueprint import Category
+from crawler_factory.blueprint import Category, Group
 from crawler_factory.core.model import Model
 from crawler_factory.core.wording import counted
 
@@ -26,12 +27,18 @@ class CrawlForecast(Model):
     """URLs in one run, each of which is billed, whether or not it gives a record."""
 
     @classmethod
-    def of(cls, crawler: Crawler, category: Category, visited: int) -> "CrawlForecast":
+    def of(
+        cls, crawler: Crawler, category: Category, visited: int, counted_for: Callable[[Group], float | None]
+    ) -> "CrawlForecast":
+        """`counted_for` gives a group's records a page, if a crawl has counted them."""
         records = size = 0.0
         for group in category.groups:
             pages = crawler.url_count * group.url_count / max(1, category.url_count)
-            records += pages * mean([page.record_count for page in group.trial.pages] or [1])
-            size += pages * mean([page.bytes for page in group.trial.pages] or [UNTESTED_PAGE_BYTES])
+            sampled = mean([page.record_count for page in group.trial.pages] or [1])
+            sampled_bytes = mean([page.bytes for page in group.trial.pages] or [UNTESTED_PAGE_BYTES])
+            own_records = pages * (counted_for(group) or sampled)
+            records += own_records
+            size += own_records * sampled_bytes / (sampled or 1)
         seconds = (
             visited
             * (RENDERING_SECONDS if crawler.config.render_java_script else 1)

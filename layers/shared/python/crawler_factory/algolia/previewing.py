@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from pydantic.alias_generators import to_snake
@@ -74,6 +75,7 @@ class _Planned(NamedTuple):
     target: Target
     entry_points: EntryPoints
     crawler: Crawler
+    forecast: CrawlForecast
 
 
 def preview(
@@ -90,7 +92,7 @@ def preview(
     own = _as_built(job, app_id, planned, made)
     crawlers = _scheduled(job, planned, forecast, own, keeps_schedules=not (options and options.schedule))
     findings = list(check_any_write(job, blueprint))
-    for target, _, crawler in planned:
+    for target, _, crawler, _ in planned:
         findings += [*check_exclusions(crawler), *check_category(job, target.category, crawler)]
     findings += [
         *(finding for crawler in crawlers for finding in _past_limits(crawler)),
@@ -101,7 +103,7 @@ def preview(
     findings.sort(key=lambda finding: ("blocker", "warning", "fixed").index(finding.level))
     indices = [
         IndexView.of(target.name, target.category, crawler.config.initial_index_settings[target.name])
-        for target, _, crawler in planned
+        for target, _, crawler, _ in planned
     ]
     return Preview(
         blueprint_version=blueprint.version,
@@ -149,17 +151,18 @@ def _planned(
             synonyms={target.name: target.category.search.synonyms},
             tested_here=any(group.trial.pages for group in groups),
         )
-        yield _Planned(target, entry_points, crawler)
+        visited = finder.fetched_for([(target, entry_points)])
+        forecast = CrawlForecast.of(
+            crawler, target.category, visited, partial(facts.records_a_page, blueprint)
+        )
+        yield _Planned(target, entry_points, crawler, forecast)
 
 
 def _forecast(planned: list[_Planned], finder: EntryPointFinder, settings: BuildSettings) -> Forecast:
     forecast = Forecast(
         plan=settings.plan,
         schedule=settings.schedule or "weekly",
-        crawls=[
-            CrawlForecast.of(crawler, target.category, finder.fetched_for([(target, points)]))
-            for target, points, crawler in planned
-        ],
+        crawls=[each.forecast for each in planned],
         one_crawler=settings.one_crawler,
         fetched_by_one=finder.fetched_for([each[:2] for each in planned]),
     )

@@ -52,8 +52,8 @@ def _check_records(job: Job, blueprint: Blueprint) -> Iterator[BuildFinding]:
     report = last_check(job.store)
     if not report or not report.crawl:
         message = (
-            "No crawl has been checked, so the records were seen only "
-            "on a few sample pages. Check them first."
+            "No crawl has been checked in this session, so its records "
+            "were seen only on a few sample pages. Check them first."
         )
         yield BuildFinding(level="warning", kind="unchecked", message=message)
     elif report.blueprint_version != blueprint.version:

@@ -8,11 +8,12 @@ from itertools import islice
 from sys import intern
 from typing import Any
 
+from crawler_factory.blueprint import blueprint_numbered
 from crawler_factory.core.deadline import Deadline
 from crawler_factory.core.gap import Gap
 from crawler_factory.core.reading_ahead import read_ahead
 from crawler_factory.crawl.absence import is_mass_loss, is_proven
-from crawler_factory.crawl.facts import save_facts
+from crawler_factory.crawl.facts import FactTally
 from crawler_factory.crawl.link_rank import LinkGraph, level_of
 from crawler_factory.crawl.link_texts import LinkTexts
 from crawler_factory.crawl.listing import LISTINGS, Entry, Listing
@@ -22,7 +23,6 @@ from crawler_factory.crawl.planning import ShardPages, shard_ids
 from crawler_factory.crawl.saved import Changes, CrawlState, Run, batch_names, crawl_state, update_state
 from crawler_factory.crawl.shard_rows import shards_begun
 from crawler_factory.crawl.shards import save_as_lost
-from crawler_factory.crawl.skips import SkipTally
 from crawler_factory.crawl.starting import site_as_of
 from crawler_factory.discovery import FOUND, Inventory
 from crawler_factory.job import Job
@@ -36,7 +36,7 @@ def finish_crawl(job: Job, _deadline: Deadline) -> bool:
     if state.stage != "finish-crawl":
         return True
     batches, found = _batches_of(job, state)
-    base, survey = Listing.numbered(store, state.base), _Survey(job, batches)
+    base, survey = Listing.numbered(store, state.base), _Survey(job, state, batches)
     earlier = (
         {entry.page_url: entry.records for _, entry in base.entries(store) if entry.records} if base else {}
     )
@@ -52,7 +52,7 @@ def finish_crawl(job: Job, _deadline: Deadline) -> bool:
         Inventory.of(job).add(found, f"crawl-{job.session.id}-{state.number}", FOUND)
         _listing_of(job, state, base, changes).save(store, survey.by_batch())
         if not state.limit:
-            save_facts(store, survey.levels_by_group(), survey.skipped.skips())
+            survey.tally.facts(survey.levels_by_group()).save(store)
     for batch in set(batch_names(store, state)) - (set() if is_void else set(batches)):
         delete_batch(store, batch)
     result: dict[str, Any] = {"finished": True, "stage": None, "earlier": standing, "changes": changes}
@@ -69,13 +69,13 @@ def finish_crawl(job: Job, _deadline: Deadline) -> bool:
 class _Survey:
     """One pass over the crawl's notes, keeping only what is small."""
 
-    def __init__(self, job: Job, batches: list[str]) -> None:
+    def __init__(self, job: Job, state: CrawlState, batches: list[str]) -> None:
         graph, copies, texts = LinkGraph(), NearCopies(), LinkTexts()
         self.entries: list[Entry] = []
         self.lost: set[str] = set()
         self.unextracted: set[str] = set()
         """Those that answered, but with nothing to run an extractor on."""
-        self.skipped = SkipTally()
+        self.tally = FactTally(blueprint_numbered(job.store, state.blueprint_version))
         self._groups: list[str | None] = []
         self._sizes: dict[str, int] = {}
         for batch, notes in zip(batches, read_ahead(partial(notes_in, job.store), batches), strict=True):
@@ -83,7 +83,7 @@ class _Survey:
             for note in notes:
                 graph.add(note.page_url or note.url, note.links, note.menu)
                 texts.add(note.links)
-                self.skipped.add(note)
+                self.tally.add(note)
                 entry = Entry.of(note)
                 self.entries.append(entry._replace(copy_of=copies.original_of(entry.page_url, note.sketch)))
                 self._groups.append(note.group and intern(note.group))
