@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from crawler_factory.search.engine import Engine, Query
 from crawler_factory.search.filters import Filters
 from crawler_factory.search.hits import hit_of
+from crawler_factory.search.searching import best_pages
 from crawler_factory.search.tables import Definition, write_indices
 
 SETTINGS = {
@@ -94,3 +95,9 @@ def test_any_text_can_be_stored_and_asked_for(query, title):
     )
     for found in engine.search(Query(query)):
         assert hit_of(found.record, "", found.terms).url in "abcde"
+
+
+def test_the_sections_of_one_page_do_not_crowd_out_the_other_pages():
+    sections = [{"url": f"long#{n}", "title": "Green tea", "sold": 9} for n in range(100)]
+    engine = engine_with(records=[*sections, *RECORDS], distinct=True, attributeForDistinct="url")
+    assert [each.record["url"] for each in best_pages(engine, Query("green tea", 3))] == ["long#0", "b", "a"]

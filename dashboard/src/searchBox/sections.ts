@@ -14,6 +14,10 @@ export type IndexView = {
 };
 
 const HITS = 5;
+const SECTIONS_A_PAGE = 2;
+// Every section of a page matches the page's title, so a manual is asked for more hits than it shows.
+const SPARE_FOR_SECTIONS = 10;
+const MOST_HITS = 1000;
 const MOST_FACETS = 4;
 const NOT_FOR_PEOPLE = /^(price|currency|type|language|category|docusaurus_tag|hierarchicalCategories\..*)$/;
 
@@ -33,19 +37,22 @@ export function sectionOf(view: IndexView, changed: () => void) {
   const node = element("section", view.content_type, element("h2", "", view.label), facets, list, more);
   const widget = index({ indexName: view.name });
   const section = { node, widget, count: 0, best: undefined as number[] | undefined };
+  let shown = HITS;
+  const asked = () => Math.min(MOST_HITS, shown * (view.layout === "docsearch" ? SPARE_FOR_SECTIONS : 1));
   more.onclick = () => {
-    const helper = widget.getHelper();
-    helper?.setQueryParameter("hitsPerPage", (helper.state.hitsPerPage ?? HITS) + 2 * HITS).search();
+    shown += 2 * HITS;
+    widget.getHelper()?.setQueryParameter("hitsPerPage", asked()).search();
   };
   const hits = connectHits(({ items, results }) => {
     if (!results) return;
-    list.replaceChildren(...items.map((hit) => hitOf(hit, view)));
-    more.hidden = items.length >= results.nbHits;
+    const varied = fewOfEachPage(items);
+    list.replaceChildren(...varied.slice(0, shown).map((hit) => hitOf(hit, view)));
+    more.hidden = varied.length <= shown && items.length >= Math.min(MOST_HITS, results.nbHits);
     Object.assign(section, { count: results.nbHits, best: items[0] && rankOf(items[0]) });
     changed();
   });
   const settings = {
-    hitsPerPage: HITS,
+    hitsPerPage: asked(),
     getRankingInfo: true,
     attributesToSnippet: ["content:30", "description:30"],
     highlightPreTag: MARKS[0],
@@ -65,6 +72,16 @@ export function sectionOf(view: IndexView, changed: () => void) {
       ),
   ]);
   return section;
+}
+
+function fewOfEachPage(hits: Hit[]) {
+  const counts = new Map<string, number>();
+  return hits.filter((hit) => {
+    const page = String(hit.url).replace(/#.*/, "");
+    const count = (counts.get(page) ?? 0) + 1;
+    counts.set(page, count);
+    return count <= SECTIONS_A_PAGE;
+  });
 }
 
 /** Lower is better. The same order as in search/engine.py. */

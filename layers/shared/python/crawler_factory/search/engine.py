@@ -35,6 +35,8 @@ class Query:
     filters: Filters = field(default_factory=Filters)
     ignored: Container[str] = ()
     """Attributes not to search."""
+    by_page: bool = False
+    """Whether a page's sections are one hit, so that a long page cannot crowd the others out."""
 
 
 @dataclass
@@ -98,10 +100,12 @@ class Index:
     def _best(self, query: Query, terms: list[Term], pools: Iterator[str], missing: int) -> list[Found]:
         best: dict[str, tuple[list[int], Found]] = {}
         seen: set[int] = set()
+        wanted = query.limit + CANDIDATES
         for pool in pools:
-            rows = self._rows(pool, query, "place, records.id, same, words", query.limit + CANDIDATES)
-            for place, id, same, words in (row for row in rows if row[0] not in seen):
+            rows = self._rows(pool, query, "place, records.id, same, words", wanted + len(seen))
+            for place, id, address, words in (row for row in rows if row[0] not in seen):
                 seen.add(place)
+                same = address.partition("#")[0] if query.by_page else address
                 attributes = isal_zlib.decompress(words).decode().split("\n")
                 criteria = criteria_of(attributes, terms, self.rules, query.ignored)
                 if criteria and criteria.words <= missing:

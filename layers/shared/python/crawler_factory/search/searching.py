@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from crawler_factory.algolia import last_start
@@ -51,7 +52,7 @@ def uses_link_text(job: Job, asked: bool | None = None) -> bool:
 def best_pages(engine: Engine, query: Query, names: list[str] | None = None) -> list[Found]:
     """Docs have a hit for each section, of which the page's best is kept."""
     pages: dict[str, Found] = {}
-    for found in engine.search(Query(query.text, 2 * query.limit, query.filters, query.ignored), names):
+    for found in engine.search(replace(query, limit=2 * query.limit, by_page=True), names):
         pages.setdefault(str(found.record["url"]).partition("#")[0], found)
     return list(pages.values())[: query.limit]
 
