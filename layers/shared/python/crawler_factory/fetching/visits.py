@@ -182,7 +182,7 @@ class SavedPages:
             return saved
         fresh = visit(self._fetcher, url)
         if fresh.result.is_final:
-            self._save(fresh)
+            self.save(fresh)
         return fresh
 
     def saved(self, url: str) -> Visit | None:
@@ -197,7 +197,7 @@ class SavedPages:
         """Of the URLs that cost no request."""
         return set(self._store.names("pages"))
 
-    def _save(self, fresh: Visit) -> None:
+    def save(self, fresh: Visit) -> None:
         html = fresh.page.html if fresh.page else b""
         assert isinstance(html, bytes)
         landed = fresh.result.model_copy(update={"asked": fresh.result.url})

@@ -31,6 +31,7 @@ from crawler_factory.services.folders.reading_mark import (
     note_read,
     note_saved,
 )
+from crawler_factory.services.folders.sample_pages import restore_sample_pages, sample_page_files
 from crawler_factory.services.folders.snapshot import (
     FACTS,
     OF_THE_SITE,
@@ -56,7 +57,7 @@ def files_of(job: Job, earlier: ReadFile | None = None) -> Files:
         if earlier and earlier.values == decided
         else as_toml(decided, earlier.text if earlier else "")
     )
-    return {SITE_FILE: text, **as_files(blueprint), **snapshot_files(job)}
+    return {SITE_FILE: text, **as_files(blueprint), **sample_page_files(job), **snapshot_files(job)}
 
 
 def write_back(job: Job, folder: Path) -> Files:
@@ -104,6 +105,7 @@ def open_folder(
         if not (before := job.store.session().blueprint_version):
             snapshot.restore_in(job, urls)
         if job.store.read(_OPENED) != f"{content} {job.store.session().blueprint_version}".encode():
+            restore_sample_pages(job, folder)
             _take_blueprint(job, snapshot, imported, file)
             job.store.write(_OPENED, f"{content} {job.session.blueprint_version}".encode())
         job.session = job.store.session()
