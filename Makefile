@@ -48,10 +48,9 @@ chromium:
 # After this, `cdk deploy` works from the repository's root.
 cdk: .venv/product
 	@$(PIP) --constraint requirements.txt aws-cdk-lib constructs uv
-	@$(BIN)/uv python find --no-project 3.12 >/dev/null 2>&1 || $(BIN)/uv python install 3.12
 
 pins:
-	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+	uv pip compile --quiet --universal --python-version 3.15 --no-header --no-annotate \
 		--all-extras --group dev pyproject.toml -o requirements.txt
 
 .venv/product: pyproject.toml requirements.txt $(wildcard $(SANDBOX_JS)/*.js* dashboard/*.json dashboard/src/*.* dashboard/src/*/*.tsx)

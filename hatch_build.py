@@ -26,7 +26,7 @@ class BuildJavaScript(BuildHookInterface[Any]):
         npm = shutil.which("npm")
         if npm is None:
             raise SystemExit(
-                "Building crawler-factory from source needs Node 20.19 or later, with npm, on PATH. "
+                "Building crawler-factory from source needs Node 26 or later, with npm, on PATH. "
                 "Install Node and try again, or install a built wheel, which needs none."
             )
         for source, output, target in PROJECTS:

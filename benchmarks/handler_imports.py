@@ -1,6 +1,6 @@
 """The size of each Lambda layer, and the time to import each handler from its layers alone.
 
-Run from the repository's root: python -m benchmarks.handler_imports [--python 3.12]
+Run from the repository's root: python -m benchmarks.handler_imports
 """
 
 import argparse

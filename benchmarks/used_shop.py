@@ -34,7 +34,7 @@ class Shop:
     algolia: StandIn
     session: str = ""
 
-    def start(self, command: str, **options: Any) -> "subprocess.Popen[str]":
+    def start(self, command: str, **options: Any) -> subprocess.Popen[str]:
         arguments = command.replace("SESSION", self.session).split()
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         account = self.algolia.account
@@ -48,7 +48,7 @@ class Shop:
             **streams | options,
         )
 
-    def run(self, command: str, **options: Any) -> "subprocess.CompletedProcess[str]":
+    def run(self, command: str, **options: Any) -> subprocess.CompletedProcess[str]:
         return ended(self.start(command, **options))
 
     def must(self, command: str) -> str:
@@ -78,7 +78,7 @@ class Shop:
         return crawlers, {name: sorted(each.records) for name, each in self.algolia.indices.by_name.items()}
 
 
-def ended(process: "subprocess.Popen[str]") -> "subprocess.CompletedProcess[str]":
+def ended(process: subprocess.Popen[str]) -> subprocess.CompletedProcess[str]:
     with process:
         try:
             out, err = process.communicate(timeout=MOST_SECONDS)

@@ -12,7 +12,7 @@ from uv import find_uv_bin
 from infra.layer_trimming import trim
 
 ROOT = Path(__file__).parent.parent
-LAMBDA_PYTHON = "3.12"
+LAMBDA_PYTHON = "3.15"
 PLATFORM = "x86_64-manylinux_2_28"
 
 

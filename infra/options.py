@@ -42,7 +42,7 @@ class Options:
         return [f"{url.scheme}://{url.netloc}" for url in urls]
 
     @classmethod
-    def of(cls, scope: Construct) -> "Options":
+    def of(cls, scope: Construct) -> Options:
         given = {field.name: scope.node.try_get_context(field.name) for field in fields(cls)}
         return cls(**{name: str(value) for name, value in given.items() if value not in (None, "")})
 

@@ -32,7 +32,7 @@ def holds(now, then):
             assert holds(now[key], then[key]), key
         return True
     if isinstance(then, list):
-        return len(now) == len(then) and all(map(holds, now, then))
+        return len(now) == len(then) and all(map(holds, now, then, strict=True))
     return now == then
 
 

@@ -1,13 +1,13 @@
 # Built from the repository's root. Debian's Chromium does not fit in a zipped function.
-FROM node:22-bookworm-slim AS node
+FROM node:26-trixie-slim AS node
 
 # Building the wheel bundles the sandbox's JavaScript, which needs Node. The image itself does not.
-FROM python:3.12-slim-bookworm AS wheel
+FROM python:3.15-slim-trixie AS wheel
 COPY --from=node /usr/local /usr/local
 COPY . /source
 RUN pip wheel --no-deps --wheel-dir /wheel /source
 
-FROM python:3.12-slim-bookworm
+FROM python:3.15-slim-trixie
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends chromium fonts-liberation \
     && rm -rf /var/lib/apt/lists/*

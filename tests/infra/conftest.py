@@ -32,7 +32,7 @@ class Template:
         (resource,) = self.all(kind)
         return resource["Properties"]
 
-    def nested(self, name: str) -> "Template":
+    def nested(self, name: str) -> Template:
         """The template of the nested stack whose construct has this name."""
         return Template(self.path.with_suffix(f".{name}.json"))
 

@@ -10,7 +10,7 @@ class Queries(NamedTuple):
     common_words: str
 
     @classmethod
-    def of(cls, pages: Pages) -> "Queries":
+    def of(cls, pages: Pages) -> Queries:
         return cls(title=list(pages.titles.values())[-1], common_words=" ".join(pages.words[:2]))
 
     def by_feature(self) -> dict[str, str]:

@@ -1,6 +1,6 @@
 // A site's search page: InstantSearch over all its indices, and DocSearch for its docs.
 import "@docsearch/css";
-import docsearch from "@docsearch/js";
+import docsearch from "@docsearch/js/docsearch";
 import { liteClient } from "algoliasearch/lite";
 import instantsearch from "instantsearch.js";
 import { searchBox } from "instantsearch.js/es/widgets";
@@ -58,7 +58,7 @@ function start(root: HTMLElement, options: Options) {
       container: docs,
       appId: options.appId,
       apiKey: options.searchKey,
-      indexName: manual.name,
+      indices: [manual.name],
       translations: { button: { buttonText: manual.label, buttonAriaLabel: manual.label } },
       transformSearchClient: (own) => ({ ...own, search: searchClient.search }),
     });

@@ -33,7 +33,7 @@ def _deployable(template):
             properties.pop(key, None)
         if resource["Type"] == "AWS::Lambda::Function":
             handler = properties.get("Handler") or "functions.browser.handler.handler"
-            properties |= {"Code": {"ZipFile": "pass"}, "Runtime": "python3.12", "Handler": handler}
+            properties |= {"Code": {"ZipFile": "pass"}, "Runtime": "python3.15", "Handler": handler}
             properties["FunctionName"] = name
     return {"Resources": kept}
 

@@ -1,52 +1,45 @@
 """Crawler configs, the checks before a build, building, and run control."""
 
-from typing import TYPE_CHECKING
-
-from crawler_factory.core.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from .account import VARIABLES, Account, NoAccountError, account_of, save_account
-    from .attempts import has_written, last_start
-    from .build_settings import BuildOptions, BuildSettings, build_settings_for, save_build_settings
-    from .building import BuildResult, BuiltCrawler, build, last_build, plan_build
-    from .calls import AlgoliaError, calls_ending_by, wait_until
-    from .config import APP_ID_PLACEHOLDER, Crawler
-    from .control import Action, RunControl
-    from .crawler_api import CrawlerApi, is_crawler_id
-    from .crawler_tests import Extracted
-    from .deploying import BuildPlan, BuildRefusedError, Deployment
-    from .editor import editor_source
-    from .findings import BuildFinding
-    from .forecast import Forecast
-    from .index_settings import settings_with_links
-    from .ledger import Ledger
-    from .left_over_indices import delete_left_over
-    from .listing_links import ListingLinks
-    from .mirror import sync
-    from .plans import PLANS, SCHEDULE_HOURS, PlanName, ScheduleName
-    from .previewing import preview
-    from .push_result import Push, last_push
-    from .pushing import Pusher
-    from .redaction import REDACTED
-    from .run_state import (
-        CrawlerPage,
-        CrawlerSettings,
-        CrawlerStatus,
-        CrawlLog,
-        IndexFacts,
-        Outcome,
-        SortedBy,
-        State,
-        UrlCount,
-    )
-    from .search_api import SearchApi
-    from .search_box import search_page
-    from .simulation import Answer, SimulatedCrawl
-    from .standing import LeftOver, Standing, recorded_standing, standing_of
-    from .targets import estimated_counts, targets_of
-    from .wanted import CRAWLER_ACL, Wanted
-else:
-    __getattr__ = lazy_exports(__name__)
+lazy from .account import VARIABLES, Account, NoAccountError, account_of, save_account
+lazy from .attempts import has_written, last_start
+lazy from .build_settings import BuildOptions, BuildSettings, build_settings_for, save_build_settings
+lazy from .building import BuildResult, BuiltCrawler, build, last_build, plan_build
+lazy from .calls import AlgoliaError, calls_ending_by, wait_until
+lazy from .config import APP_ID_PLACEHOLDER, Crawler
+lazy from .control import Action, RunControl
+lazy from .crawler_api import CrawlerApi, is_crawler_id
+lazy from .crawler_tests import Extracted
+lazy from .deploying import BuildPlan, BuildRefusedError, Deployment
+lazy from .editor import editor_source
+lazy from .findings import BuildFinding
+lazy from .forecast import Forecast
+lazy from .index_settings import settings_with_links
+lazy from .ledger import Ledger
+lazy from .left_over_indices import delete_left_over
+lazy from .listing_links import ListingLinks
+lazy from .mirror import sync
+lazy from .plans import PLANS, SCHEDULE_HOURS, PlanName, ScheduleName
+lazy from .previewing import preview
+lazy from .push_result import Push, last_push
+lazy from .pushing import Pusher
+lazy from .redaction import REDACTED
+lazy from .run_state import (
+    CrawlerPage,
+    CrawlerSettings,
+    CrawlerStatus,
+    CrawlLog,
+    IndexFacts,
+    Outcome,
+    SortedBy,
+    State,
+    UrlCount,
+)
+lazy from .search_api import SearchApi
+lazy from .search_box import search_page
+lazy from .simulation import Answer, SimulatedCrawl
+lazy from .standing import LeftOver, Standing, recorded_standing, standing_of
+lazy from .targets import estimated_counts, targets_of
+lazy from .wanted import CRAWLER_ACL, Wanted
 
 __all__ = [
     "APP_ID_PLACEHOLDER",

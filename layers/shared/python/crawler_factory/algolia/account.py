@@ -35,7 +35,7 @@ class Account:
     stand_in_url: str | None = field(default_factory=operators_url)
 
     @classmethod
-    def of(cls, app_id: str, api_key: str, crawler_user_id: str = "", crawler_api_key: str = "") -> "Account":
+    def of(cls, app_id: str, api_key: str, crawler_user_id: str = "", crawler_api_key: str = "") -> Account:
         """From values as they were typed or pasted. Without the Crawler's two, it can only push."""
         keys = [key.strip() for key in (api_key, crawler_user_id, crawler_api_key)]
         # The id becomes part of a host name, and the keys go into headers.

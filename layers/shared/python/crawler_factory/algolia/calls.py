@@ -5,13 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from typing import Any
 
 from crawler_factory.core.deadline import NEVER, Deadline
 from crawler_factory.core.errors import CrawlerFactoryError
-
-T = TypeVar("T")
-Item = TypeVar("Item")
 
 ATTEMPTS = 4
 CALLS_AT_ONCE = 8
@@ -56,13 +53,15 @@ def seconds_left(most: float) -> float:
     return min(most, left)
 
 
-def side_by_side(call: Callable[[Item], T], items: Iterable[Item], at_once: int = CALLS_AT_ONCE) -> list[T]:
+def side_by_side[Item, T](
+    call: Callable[[Item], T], items: Iterable[Item], at_once: int = CALLS_AT_ONCE
+) -> list[T]:
     """The Crawler API has no bulk calls."""
     with ThreadPoolExecutor(at_once, initializer=_deadline.set, initargs=(_deadline.get(),)) as pool:
         return list(pool.map(call, items))
 
 
-def retried(call: Callable[[], T], took_effect: Callable[[], T | None] | None = None) -> T:
+def retried[T](call: Callable[[], T], took_effect: Callable[[], T | None] | None = None) -> T:
     """A call that must not happen twice gives `took_effect`, which finds the result of a lost reply."""
     attempt = 0
     while True:

@@ -29,7 +29,7 @@ class CrawlForecast(Model):
     @classmethod
     def of(
         cls, crawler: Crawler, category: Category, visited: int, counted_for: Callable[[Group], float | None]
-    ) -> "CrawlForecast":
+    ) -> CrawlForecast:
         """`counted_for` gives a group's records a page, if a crawl has counted them."""
         records = size = 0.0
         for group in category.groups:

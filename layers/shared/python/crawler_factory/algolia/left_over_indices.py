@@ -9,6 +9,7 @@ from crawler_factory.algolia.search_api import SearchApi
 from crawler_factory.blueprint import Blueprint, latest_blueprint
 from crawler_factory.core.errors import Advice, ConflictError, NotFoundError, UsageError
 from crawler_factory.job import Job
+lazy from crawler_factory.algolia.push_checks import crawled_indices
 
 
 def left_over_in(made: MadeForSite, blueprint: Blueprint) -> list[str]:
@@ -33,7 +34,6 @@ def warning_of(index: str) -> BuildFinding:
 
 def delete_left_over(job: Job, account: Account, index: str, typed: str) -> None:
     """It goes by the index's mark, so that it works on any machine and spares what is not ours."""
-    from crawler_factory.algolia.push_checks import crawled_indices  # Late: a standing needs none of a push.
 
     if typed.strip() != index:
         raise UsageError(f"Nothing was deleted. To confirm, type: {index}")

@@ -14,7 +14,7 @@ class ListingLinks(Model):
     """One link for each route that it leads to."""
 
     @classmethod
-    def of(cls, job: Job, blueprint: Blueprint) -> "ListingLinks":
+    def of(cls, job: Job, blueprint: Blueprint) -> ListingLinks:
         router, found = Router(blueprint.routes), job.store.load(_NAME, cls) or cls()
         listings = (
             group for category, group in blueprint.owners().values() if category.content_type == "listing"

@@ -39,7 +39,7 @@ class Mark(Model):
     pushed: bool
 
     @classmethod
-    def of(cls, made: MadeForSite, index: str) -> "Mark":
+    def of(cls, made: MadeForSite, index: str) -> Mark:
         synonyms = made.synonyms.get(index, [])
         return cls(
             site=made.site,

@@ -53,16 +53,16 @@ class Written(Model):
         return difference
 
     @classmethod
-    def adopting(cls, live: Json, keys: Iterable[str]) -> "Written":
+    def adopting(cls, live: Json, keys: Iterable[str]) -> Written:
         """As if we had written what is there."""
         known = fingerprints({key: live.get(key) for key in keys})
         return cls(sent=known, seen=known)
 
-    def while_pending(self, wanted: Json) -> "Written":
+    def while_pending(self, wanted: Json) -> Written:
         """Until Algolia has published a write, both the old values and the new are ours."""
         return Written(sent=fingerprints(wanted), seen=self.seen, intended=self.intended)
 
-    def after(self, wanted: Json, live: Json, kept: list[str]) -> "Written":
+    def after(self, wanted: Json, live: Json, kept: list[str]) -> Written:
         seen = {key: self.seen.get(key, "") if key in kept else fingerprint(live.get(key)) for key in wanted}
         pending = {
             key: mark

@@ -47,7 +47,7 @@ class IndexView(Model):
     facets: list[str]
 
     @classmethod
-    def of(cls, name: str, category: Category, settings: dict[str, Any]) -> "IndexView":
+    def of(cls, name: str, category: Category, settings: dict[str, Any]) -> IndexView:
         facets = [attribute_in(entry) for entry in settings.get("attributesForFaceting", [])]
         return cls(
             name=name,

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import batched
 
 from crawler_factory.algolia.calls import CALLS_AT_ONCE, is_out_of_time, side_by_side
 from crawler_factory.algolia.outside_changes import fingerprint
 from crawler_factory.blueprint import blueprint_numbered
-from crawler_factory.core.batches import batched
 from crawler_factory.core.errors import Advice, ConflictError, CrawlerFactoryError, NotFoundError
 from crawler_factory.crawl import Crawled, Record, good_pages_in, latest_listing
 from crawler_factory.job import Job

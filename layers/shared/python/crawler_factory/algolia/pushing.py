@@ -2,7 +2,7 @@
 
 import time
 from datetime import UTC, datetime
-from itertools import chain
+from itertools import batched, chain
 from typing import Any
 
 from crawler_factory.algolia.account import Account
@@ -18,7 +18,6 @@ from crawler_factory.algolia.push_records import CrawlRecords
 from crawler_factory.algolia.push_result import Push, save_push
 from crawler_factory.algolia.search_api import SearchApi
 from crawler_factory.algolia.write_checks import check_any_write
-from crawler_factory.core.batches import batched
 from crawler_factory.core.errors import Advice, ConflictError, CrawlerFactoryError
 from crawler_factory.job import Job
 
@@ -128,7 +127,7 @@ class Pusher:
         for calls, requests in enumerate(batched(chain(sent, removed), RECORDS_A_CALL)):
             if calls and calls % MOST_PENDING == 0:
                 self._search.wait(draft, task)
-            task = self._search.change(draft, requests)
+            task = self._search.change(draft, list(requests))
             self._ledger.renew()
         self._search.wait(draft, task)
         # Had the copy been deleted meanwhile, the changes would have made a new index of only themselves.

@@ -8,6 +8,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from pydantic import SecretStr
+lazy from algoliasearch.http.exceptions import AlgoliaException, RequestException
+lazy from algoliasearch.http.hosts import Host, HostsCollection
+lazy from algoliasearch.search.client import SearchClientSync
+lazy from algoliasearch.search.config import SearchConfig
 
 from crawler_factory.algolia.account import Account
 from crawler_factory.algolia.calls import (
@@ -40,7 +44,7 @@ class SearchApi:
         """Called after each look at a task, which may outlast the lease of a lock."""
 
     @classmethod
-    def of(cls, account: Account) -> "SearchApi":
+    def of(cls, account: Account) -> SearchApi:
         return cls(account.app_id, account.api_key, account.stand_in_url)
 
     def indices(self) -> set[str]:
@@ -169,7 +173,6 @@ class SearchApi:
         return retried(lambda: self._once(operation, *args, **options))
 
     def _once(self, operation: str, *args: Any, **options: Any) -> Json:
-        from algoliasearch.http.exceptions import AlgoliaException, RequestException
 
         client = self._client()
         try:
@@ -192,10 +195,6 @@ class SearchApi:
 
     def _client(self) -> Any:
         """For one attempt at one host. Left to itself, it tries no other after a failed connection."""
-        # Imported late: it takes most of a second.
-        from algoliasearch.http.hosts import Host, HostsCollection
-        from algoliasearch.search.client import SearchClientSync
-        from algoliasearch.search.config import SearchConfig
 
         config = SearchConfig(self._app_id, self._key.get_secret_value())
         url = urlsplit(self._hosts[0])

@@ -32,7 +32,7 @@ class Route(Model):
         """Routes with the same place are told apart by their selectors."""
         return self.pattern, self.takes
 
-    def overlaps(self, other: "Route") -> bool:
+    def overlaps(self, other: Route) -> bool:
         return {self.takes, other.takes} != {"pages", "documents"} and self.pattern.overlaps(other.pattern)
 
 

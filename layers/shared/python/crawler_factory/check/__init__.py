@@ -1,18 +1,11 @@
 """Examines a crawl's records for faults, mends them, and tests the search."""
 
-from typing import TYPE_CHECKING
-
-from crawler_factory.core.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from .examining import Examination, check_samples, examine
-    from .markup import left_out
-    from .mending import Mender, mend_extractors
-    from .pages import Examined, crawled_pages, extracted, sampled_pages
-    from .queries import OWN, Known, queries_of, read_queries
-    from .search_test import asking_here, page_of, run_search_test
-else:
-    __getattr__ = lazy_exports(__name__)
+lazy from .examining import Examination, check_samples, examine
+lazy from .markup import left_out
+lazy from .mending import Mender, mend_extractors
+lazy from .pages import Examined, crawled_pages, extracted, sampled_pages
+lazy from .queries import OWN, Known, queries_of, read_queries
+lazy from .search_test import asking_here, page_of, run_search_test
 
 __all__ = [
     "OWN",

@@ -35,7 +35,7 @@ class _Verdict:
     own_text: float
     filled: Counter[str]
 
-    def is_better_than(self, other: "_Verdict") -> bool:
+    def is_better_than(self, other: _Verdict) -> bool:
         lost = other.filled - self.filled
         keeps_fields = max(lost.values(), default=0) <= TOLERANCE * len(self.pages)
         keeps_text = self.own_text >= other.own_text - TOLERANCE

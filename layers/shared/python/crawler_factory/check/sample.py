@@ -54,7 +54,7 @@ class Markup:
     asks_for_a_password: bool
 
     @classmethod
-    def of(cls, page: Page) -> "Markup":
+    def of(cls, page: Page) -> Markup:
         tree = bounded(page).parse()
         has_password = any(
             place.css_first("input[type=password i]") for place in tree.css("main, article, #content, #main")

@@ -18,7 +18,7 @@ class Kind(StrEnum):
     layer: Layer
     prior: float
 
-    def __new__(cls, value: str, layer: Layer, prior: float) -> "Kind":
+    def __new__(cls, value: str, layer: Layer, prior: float) -> Kind:
         kind = str.__new__(cls, value)
         kind._value_, kind.layer, kind.prior = value, layer, prior
         return kind

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
+lazy import httpx
+
 from crawler_factory.core.settings import Settings
 
 ANSWER_TOKENS = 20
@@ -41,7 +43,6 @@ class ChatCompletions:
     read_key: KeyReader | None = field(repr=False)
 
     def ask(self, instruction: str, text: str) -> str:
-        import httpx
 
         messages = [{"role": "system", "content": instruction}, {"role": "user", "content": text}]
         url, until, body = (
@@ -64,7 +65,7 @@ class ChatCompletions:
             return str(json.loads(body)["choices"][0]["message"]["content"])
         except httpx.HTTPError as error:
             raise ModelError(type(error).__name__) from None
-        except (ValueError, LookupError, TypeError):
+        except ValueError, LookupError, TypeError:
             raise ModelError("its answer was not a chat completion") from None
 
 

@@ -31,7 +31,7 @@ class TextShares:
     list_items: int
 
     @classmethod
-    def of(cls, content: Content, repeated: Container[int], origin: str) -> "TextShares":
+    def of(cls, content: Content, repeated: Container[int], origin: str) -> TextShares:
         items = _list_items(content.root, origin)
         total = in_links = in_lists = own = 0
         for node, text in text_nodes(content.root):

@@ -59,7 +59,7 @@ def json_ld_types(tree: LexborHTMLParser) -> Counter[str]:
         source = script.text()
         try:
             types.update(_subject_types(json.loads(source, strict=False)))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             # A stray comma is common, and the first type is nearly always the subject's.
             types.update(_DECLARED_TYPE.findall(source)[:1])
     return _short_names(types)

@@ -60,7 +60,7 @@ class PageSummary(Model):
     """By cluster, the first few links to any of its pages."""
 
     @classmethod
-    def of(cls, page: Page, cluster: int, watched: Watched, *, is_home: bool) -> "PageSummary":
+    def of(cls, page: Page, cluster: int, watched: Watched, *, is_home: bool) -> PageSummary:
         tree = page.parse()
         tree.strip_tags(["script", "style", "svg", "template"])
         base, address = base_of(page), without_index_file(page.url)
@@ -128,7 +128,7 @@ class SiteProfile(Model):
     """The lists that hold some of a cluster's pages. They speak for the others, too."""
 
     @classmethod
-    def of(cls, pages: Sequence[PageSummary]) -> "SiteProfile":
+    def of(cls, pages: Sequence[PageSummary]) -> SiteProfile:
         by_language = defaultdict(list)
         for page in pages:
             by_language[page.language].append(page)

@@ -24,7 +24,7 @@ class Address:
     """Without the file's ending."""
 
     @classmethod
-    def of(cls, url: str) -> "Address":
+    def of(cls, url: str) -> Address:
         match = _URL.match(url[:LONGEST_URL].lower())
         assert match, "every part of the pattern is optional"
         host, path, query = (unquote(part) for part in match.groups(""))

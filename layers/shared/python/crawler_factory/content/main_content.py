@@ -34,7 +34,7 @@ class Content:
     words: list[str]
 
     @classmethod
-    def of(cls, page: Page, chrome: Container[int] = ()) -> "Content":
+    def of(cls, page: Page, chrome: Container[int] = ()) -> Content:
         """`chrome` has the `run_hash` of each text that the site repeats around its pages."""
         # Parsed afresh, as `clone` fails on some real pages.
         tree = page.parse()

@@ -38,6 +38,6 @@ class Page:
     def _cut_at(self) -> int | None:
         return too_deep_at(self.text)
 
-    def __reduce__(self) -> tuple[type["Page"], tuple[str, bytes | str, str | None]]:
+    def __reduce__(self) -> tuple[type[Page], tuple[str, bytes | str, str | None]]:
         """A parsed tree cannot be pickled, and is cheap to build again."""
         return Page, (self.url, self.html, self.content_type)

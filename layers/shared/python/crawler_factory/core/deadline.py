@@ -14,7 +14,7 @@ class Deadline:
     at: float = math.inf
 
     @classmethod
-    def after(cls, seconds: float) -> "Deadline":
+    def after(cls, seconds: float) -> Deadline:
         return cls(time.time() + seconds)
 
     @property

@@ -1,24 +1,13 @@
 """A `map` for work that mostly waits, such as fetching pages or reading from S3."""
 
-from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
-
-T = TypeVar("T")
-R = TypeVar("R")
+from concurrent.futures import ThreadPoolExecutor
 
 
-def read_ahead(read: Callable[[T], R], items: Iterable[T], at_once: int = 8) -> Generator[R, None, None]:
-    """In order. Unlike `Executor.map`, it has only so many results in hand that memory stays flat."""
+def read_ahead[T, R](read: Callable[[T], R], items: Iterable[T], at_once: int = 8) -> Generator[R]:
+    """In order, with only so many results in hand that memory stays flat. Closing it waits for nothing."""
     pool = ThreadPoolExecutor(at_once)
-    window: deque[Future[R]] = deque()
     try:
-        for item in items:
-            window.append(pool.submit(read, item))
-            if len(window) > at_once:
-                yield window.popleft().result()
-        while window:
-            yield window.popleft().result()
+        yield from pool.map(read, items, buffersize=at_once)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)

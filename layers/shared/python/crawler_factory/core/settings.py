@@ -56,7 +56,7 @@ class Settings(Model):
         return self.home.expanduser() / "_cache"
 
     @classmethod
-    def from_environment(cls) -> "Settings":
+    def from_environment(cls) -> Settings:
         given = {name: value for name in cls.model_fields if (value := os.environ.get(PREFIX + name.upper()))}
         try:
             return cls.model_validate(given)

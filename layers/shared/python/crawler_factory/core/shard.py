@@ -43,13 +43,13 @@ class Shard(Model):
     gaps: list[Gap] = []
 
     @classmethod
-    def of_sitemap(cls, url: str, lead: Lead, depth: int = 1, suspect: bool = False) -> "Shard":
+    def of_sitemap(cls, url: str, lead: Lead, depth: int = 1, suspect: bool = False) -> Shard:
         return cls(
             id=cls.sitemap_id(url), kind="sitemap", urls=[url], lead=lead, depth=depth, suspect=suspect
         )
 
     @classmethod
-    def of_links(cls, urls: list[str], depth: int) -> "Shard":
+    def of_links(cls, urls: list[str], depth: int) -> Shard:
         return cls(id=f"links-{digest(' '.join(urls))}", kind="links", urls=urls, depth=depth)
 
     @staticmethod

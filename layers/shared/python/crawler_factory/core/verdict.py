@@ -52,7 +52,7 @@ class Vote(Model):
     because: str
 
     @classmethod
-    def of(cls, layer: Layer, content_type: str, confidence: float, because: str) -> "Vote":
+    def of(cls, layer: Layer, content_type: str, confidence: float, because: str) -> Vote:
         name, rounded = LAYER_LABELS[layer], round(confidence, 3)
         return cls(layer=layer, name=name, content_type=content_type, confidence=rounded, because=because)
 

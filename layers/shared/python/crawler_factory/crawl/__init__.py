@@ -1,35 +1,28 @@
 """Runs the extractors on every page here, and keeps the records."""
 
-from typing import TYPE_CHECKING
-
-from crawler_factory.core.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from .check_findings import CheckFinding, Kind
-    from .check_report import CheckReport, Mend, Miss, Score, SearchTest, last_check, save_check
-    from .facts import CrawlFacts
-    from .finishing import finish_crawl
-    from .following import Follower
-    from .link_rank import level_of
-    from .listing import LISTINGS, Entry, Listing, latest_listing
-    from .notes import Note, good_pages_in, notes_in, response_of, unpacked
-    from .planning import due_crawl_shards, plan_crawl
-    from .saved import (
-        Changes,
-        Crawled,
-        CrawlState,
-        Record,
-        Run,
-        batch_names,
-        crawl_state,
-        pages_in,
-        update_state,
-    )
-    from .shard_rows import begin_shard, shards_begun
-    from .shards import crawl_shard
-    from .starting import begin_crawl, can_resume
-else:
-    __getattr__ = lazy_exports(__name__)
+lazy from .check_findings import CheckFinding, Kind
+lazy from .check_report import CheckReport, Mend, Miss, Score, SearchTest, last_check, save_check
+lazy from .facts import CrawlFacts
+lazy from .finishing import finish_crawl
+lazy from .following import Follower
+lazy from .link_rank import level_of
+lazy from .listing import LISTINGS, Entry, Listing, latest_listing
+lazy from .notes import Note, good_pages_in, notes_in, response_of, unpacked
+lazy from .planning import due_crawl_shards, plan_crawl
+lazy from .saved import (
+    Changes,
+    Crawled,
+    CrawlState,
+    Record,
+    Run,
+    batch_names,
+    crawl_state,
+    pages_in,
+    update_state,
+)
+lazy from .shard_rows import begin_shard, shards_begun
+lazy from .shards import crawl_shard
+lazy from .starting import begin_crawl, can_resume
 
 __all__ = [
     "LISTINGS",

@@ -111,7 +111,7 @@ class CheckFinding(Model):
     @classmethod
     def of(
         cls, kind: Kind, category: str, pages: Sequence[tuple[str, str]], detail: str = "", *, serious: bool
-    ) -> "CheckFinding":
+    ) -> CheckFinding:
         """`pages` are each a URL and its group."""
         words, detail = _WORDS[kind], detail[:200]
         return cls(

@@ -37,7 +37,7 @@ class CrawlFacts(Model):
     counts: dict[str, RecordCount] = {}
 
     @classmethod
-    def of(cls, store: SessionStore) -> "CrawlFacts":
+    def of(cls, store: SessionStore) -> CrawlFacts:
         return store.load(_NAME, cls) or cls()
 
     def save(self, store: SessionStore) -> None:

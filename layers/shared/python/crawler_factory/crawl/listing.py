@@ -32,7 +32,7 @@ class Entry(NamedTuple):
     link_texts: dict[str, int] | None = None
 
     @classmethod
-    def of(cls, note: Note) -> "Entry":
+    def of(cls, note: Note) -> Entry:
         return cls(
             note.url,
             note.url if note.page_url == note.url else note.page_url,
@@ -73,7 +73,7 @@ class Listing(Run):
     """Each with the bytes of its entries."""
 
     @classmethod
-    def numbered(cls, store: SessionStore, number: int | None) -> "Listing | None":
+    def numbered(cls, store: SessionStore, number: int | None) -> Listing | None:
         return store.load(f"{LISTINGS}/{number}", cls) if number else None
 
     @property

@@ -59,7 +59,7 @@ class _Watched:
             return self.known
         return fingerprint_of(unpacked(self.outcome.note, self.outcome.response), self.parts)
 
-    def is_like(self, other: "_Watched") -> bool:
+    def is_like(self, other: _Watched) -> bool:
         most = min(OWN_WORDS, max(FEW_WORDS, len(self.words) / 2))
         is_as_long = abs(len(self.words) - len(other.words)) < most
         return other is not self and other.is_a_page and is_as_long and len(self.words - other.words) < most

@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, groupby
+from itertools import batched, chain, groupby
 from typing import NamedTuple
 
 from crawler_factory.blueprint import blueprint_numbered
-from crawler_factory.core.batches import batched
 from crawler_factory.core.deadline import Deadline, OutOfTime
 from crawler_factory.core.gap import Gap
 from crawler_factory.core.model import Model
@@ -48,7 +47,7 @@ class ShardPages(Model):
     are_found: bool = False
 
     @classmethod
-    def of(cls, store: SessionStore, state: CrawlState, shard_id: str) -> "ShardPages | None":
+    def of(cls, store: SessionStore, state: CrawlState, shard_id: str) -> ShardPages | None:
         return store.load(f"{state.folder}/shards/{shard_id}", cls)
 
 
@@ -96,7 +95,7 @@ def plan_crawl(job: Job, deadline: Deadline) -> bool:
         spellings = Counter(map(without_index_file, urls))
         for own in batched(urls, size):
             plan = ShardPages(
-                urls=own,
+                urls=list(own),
                 earlier={url: earlier[url].batch for url in own if url in earlier},
                 contested={url for url in own if spellings[without_index_file(url)] > 1},
             )
@@ -156,7 +155,7 @@ def _save_found(job: Job, state: CrawlState, urls: list[str], first_shard: int) 
     """Returns the number of shards. The pages are contested, as an old address may redirect to any."""
     lists = list(batched(urls, PAGES_A_BATCH))
     for number, own in enumerate(lists, first_shard):
-        plan = ShardPages(urls=own, contested=set(own), are_found=True)
+        plan = ShardPages(urls=list(own), contested=set(own), are_found=True)
         job.store.save(f"{state.folder}/shards/{_shard_id(number)}", plan)
     return len(lists)
 

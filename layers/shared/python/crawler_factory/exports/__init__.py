@@ -1,19 +1,12 @@
 """A crawl as files for other tools: JSON Lines, Parquet, WARC and Markdown."""
 
-from typing import TYPE_CHECKING
-
-from crawler_factory.core.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from .json_lines import write_json_lines
-    from .markdown import chunks_of, write_markdown
-    from .parquet import write_parquet
-    from .sink import Folder, Sink, Zip
-    from .source import Source
-    from .summary import ExportSummary, Written
-    from .warc import write_warc
-else:
-    __getattr__ = lazy_exports(__name__)
+lazy from .json_lines import write_json_lines
+lazy from .markdown import chunks_of, write_markdown
+lazy from .parquet import write_parquet
+lazy from .sink import Folder, Sink, Zip
+lazy from .source import Source
+lazy from .summary import ExportSummary, Written
+lazy from .warc import write_warc
 
 __all__ = [
     "ExportSummary",

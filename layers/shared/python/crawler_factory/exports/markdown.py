@@ -79,7 +79,7 @@ def _converted(source: Source) -> Iterator[tuple[ExportedPage, Note, Record, lis
         if seen and seen.page and note.group in groups:
             try:
                 sections = sections_of(seen.page, groups[note.group][1].extractor.plan, about["title"])
-            except (ExtractorError, RecursionError, ValueError):  # The last comes of such as colspan="²".
+            except ExtractorError, RecursionError, ValueError:  # The last comes of such as colspan="²".
                 # Its records are sound, and say the same without the markup.
                 text = "\n\n".join(str(each.get("content") or "") for each in page.crawled.plain_records())
                 sections = [Section([about["title"]], None, text.replace("<", r"\<"))]

@@ -1,34 +1,27 @@
 """Learns a record extractor from sample pages, and tries it on others."""
 
-from typing import TYPE_CHECKING
-
-from crawler_factory.core.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from .extractor import Extractor
-    from .format_1 import was_generated
-    from .index import LINK_TEXT, SearchSettings, attribute_in, index_settings, with_own_settings
-    from .known_text import NOTHING_KNOWN, KnownText, SortedLines
-    from .learn import learn_extractor
-    from .plain import as_plain_text
-    from .plan import TEXT_PLAN, LinkRanks, OwnText, Plan, Skips
-    from .rendering import render, render_markup
-    from .repeats import COMPARED_CHARACTERS
-    from .selectors import select, selectors_for
-    from .trial import (
-        MAX_RECORD_BYTES,
-        MAX_RECORDS_PER_PAGE,
-        FieldReport,
-        PageTrial,
-        Trial,
-        preview_of,
-        problem_with,
-        size_of,
-        try_extractor,
-    )
-    from .visible_tree import BYTES_PER_WORD, VisibleTree
-else:
-    __getattr__ = lazy_exports(__name__)
+lazy from .extractor import Extractor
+lazy from .format_1 import was_generated
+lazy from .index import LINK_TEXT, SearchSettings, attribute_in, index_settings, with_own_settings
+lazy from .known_text import NOTHING_KNOWN, KnownText, SortedLines
+lazy from .learn import learn_extractor
+lazy from .plain import as_plain_text
+lazy from .plan import TEXT_PLAN, LinkRanks, OwnText, Plan, Skips
+lazy from .rendering import render, render_markup
+lazy from .repeats import COMPARED_CHARACTERS
+lazy from .selectors import select, selectors_for
+lazy from .trial import (
+    MAX_RECORD_BYTES,
+    MAX_RECORDS_PER_PAGE,
+    FieldReport,
+    PageTrial,
+    Trial,
+    preview_of,
+    problem_with,
+    size_of,
+    try_extractor,
+)
+lazy from .visible_tree import BYTES_PER_WORD, VisibleTree
 
 __all__ = [
     "BYTES_PER_WORD",

@@ -47,7 +47,7 @@ def chrome_boxes(
     return chosen
 
 
-def _is_chrome(selector: str, boxes: list[tuple["_PageBoxes", Element]], page_count: int) -> bool:
+def _is_chrome(selector: str, boxes: list[tuple[_PageBoxes, Element]], page_count: int) -> bool:
     if any(INLINE.fullmatch(box.tag) or page.holds_the_root(box) for page, box in boxes):
         return False
     # A class that is only for layout may hold anything on the next page.

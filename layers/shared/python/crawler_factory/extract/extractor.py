@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import model_validator
 
@@ -11,9 +11,9 @@ from crawler_factory.core.errors import UsageError
 from crawler_factory.core.model import Model
 from crawler_factory.extract.plan import OwnText, Plan
 from crawler_factory.extract.rendering import render
-
-if TYPE_CHECKING:
-    from crawler_factory.content import Page
+lazy from crawler_factory.content import Page
+lazy from crawler_factory.extract.format_1 import was_generated
+lazy from crawler_factory.sandbox import run_extractor, run_generated_extractor
 
 RESERVED = {"url", "lang", "content", "part", "objectID", "link_rank", "link_text", "title_length"}
 RESERVED_BY_DOCSEARCH = {"type", "hierarchy", "weight", "anchor", "url_without_anchor"}
@@ -33,7 +33,6 @@ class Extractor(Model):
         """Format 1 held the JavaScript, and did not say who had written it."""
         if not isinstance(stored, dict) or not isinstance(source := stored.get("source"), str):
             return stored
-        from crawler_factory.extract.format_1 import was_generated
 
         fields = {name: value for name, value in stored.items() if name != "source"}
         if not was_generated(source, Plan.model_validate(stored.get("plan"))):
@@ -53,15 +52,14 @@ class Extractor(Model):
     def is_edited(self) -> bool:
         return self.hand_written is not None
 
-    def run(self, page: "Page") -> list[dict[str, Any]]:
+    def run(self, page: Page) -> list[dict[str, Any]]:
         """The page's records, from running `source` in the sandbox. Raises ExtractorError."""
-        from crawler_factory.sandbox import run_extractor, run_generated_extractor
 
         if self.is_edited or self.plan.reads_noscript or page.is_cut:
             return run_extractor(self.source, page.url, page.text)
         return run_generated_extractor(self.source, page.url, page.tree.html or "")
 
-    def without_field(self, name: str) -> "Extractor":
+    def without_field(self, name: str) -> Extractor:
         if name == "title":
             raise UsageError("Every record needs a title. Give it another selector instead.")
         if name not in self.plan.fields:
@@ -70,21 +68,21 @@ class Extractor(Model):
 
     def with_field(
         self, name: str, selector: str, attribute: str | None = None, type: FieldType | None = None
-    ) -> "Extractor":
+    ) -> Extractor:
         """Add a field, or read one from elsewhere; a field that exists keeps its type unless given one."""
         if not selector.strip():
             raise UsageError(f"The field {name!r} needs a CSS selector.")
         return self._with_source(name, Source(kind="css", query=selector, attribute=attribute), type)
 
-    def with_constant(self, name: str, value: str, type: FieldType | None = None) -> "Extractor":
+    def with_constant(self, name: str, value: str, type: FieldType | None = None) -> Extractor:
         if not value.strip():
             raise UsageError(f"The field {name!r} needs a value.")
         return self._with_source(name, Source(kind="constant", query=value), type)
 
-    def with_text(self, own: OwnText) -> "Extractor":
+    def with_text(self, own: OwnText) -> Extractor:
         return self.model_copy(update={"plan": self.plan.model_copy(update={"own_text": own})})
 
-    def _with_source(self, name: str, source: Source, type: FieldType | None) -> "Extractor":
+    def _with_source(self, name: str, source: Source, type: FieldType | None) -> Extractor:
         taken = RESERVED | RESERVED_BY_DOCSEARCH if self.plan.layout == "docsearch" else RESERVED
         if name in taken:
             raise UsageError(f"Records already use the name {name!r}. Choose another.")
@@ -94,7 +92,7 @@ class Extractor(Model):
         field = RecordField(type=type or (present.type if present else "text"), sources=[source])
         return self.with_fields(self.plan.fields | {name: field})
 
-    def with_fields(self, fields: dict[str, RecordField]) -> "Extractor":
+    def with_fields(self, fields: dict[str, RecordField]) -> Extractor:
         plan = self.plan.model_copy(update={"fields": fields})
         return self.model_copy(update={"plan": plan, "hand_written": None})
 

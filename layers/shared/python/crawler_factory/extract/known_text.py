@@ -19,7 +19,7 @@ class SortedLines:
     left_out: Set[str]
 
     @classmethod
-    def of(cls, page: Page, records: list[dict[str, Any]]) -> "SortedLines":
+    def of(cls, page: Page, records: list[dict[str, Any]]) -> SortedLines:
         kept: set[str] = set()
         for record in map(as_plain_text, records):
             kept.update(str(record.get("content") or "").split("\n"))

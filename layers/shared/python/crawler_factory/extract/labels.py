@@ -5,10 +5,8 @@ import tomllib
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from crawler_factory.extract.visible_tree import VisibleTree
+lazy from crawler_factory.extract.visible_tree import VisibleTree
 
 UNSPACED = ("ja", "zh", "ko")
 """Their commonest words are not set off by spaces."""
@@ -28,7 +26,7 @@ def literal_labels(labels: Iterable[str]) -> str:
     ).replace(".", r"\.?")
 
 
-def languages_with_label(what: str, visible_tree: "VisibleTree") -> list[str]:
+def languages_with_label(what: str, visible_tree: VisibleTree) -> list[str]:
     """A page may declare no language, or the wrong one."""
     labels = {
         re.split("[:：]", run.text)[0].strip().lower() for run in visible_tree.runs if len(run.text) < 200

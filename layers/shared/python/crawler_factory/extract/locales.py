@@ -103,6 +103,6 @@ def _locale(tag: str) -> Locale:
     for attempt in (tag, tag.partition("-")[0]):
         try:
             return Locale.parse(attempt, sep="-")
-        except (ValueError, UnknownLocaleError):
+        except ValueError, UnknownLocaleError:
             continue
     return Locale("en")

@@ -16,6 +16,7 @@ from pydantic.alias_generators import to_camel
 from crawler_factory.content import FieldType, RecordField, Source
 from crawler_factory.extract.labels import common_words
 from crawler_factory.extract.plan import Conventions, LinkRanks, Plan, Skips, timestamp_of
+lazy from crawler_factory.extract.locales import WITHOUT_SAMPLES, usual_conventions
 
 HELPER_FILES = [
     Path(__file__).with_name("js") / f"{name}.js"
@@ -175,7 +176,6 @@ def _skips(skips: Skips) -> Iterator[str]:
 def _conventions(plan: Plan) -> dict[str, Conventions]:
     if plan.conventions:
         return plan.conventions
-    from crawler_factory.extract.locales import WITHOUT_SAMPLES, usual_conventions  # Babel is slow to load.
 
     return {tag: usual_conventions(tag) for tag in WITHOUT_SAMPLES}
 

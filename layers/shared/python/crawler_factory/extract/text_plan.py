@@ -186,7 +186,7 @@ def _root_risk(selector: str, sample: Sample, style: TextStyle) -> float:
     return risk + (0.01 if selector == "body" else 0)
 
 
-def _choose_drops(kept: Sequence["_Kept"], roots: list[str], style: TextStyle) -> list[str]:
+def _choose_drops(kept: Sequence[_Kept], roots: list[str], style: TextStyle) -> list[str]:
     candidates = {selector for page in kept for selector in page.inside} - set(roots)
     drops: list[str] = []
     while len(drops) < MAX_DROPS:
@@ -200,7 +200,7 @@ def _choose_drops(kept: Sequence["_Kept"], roots: list[str], style: TextStyle) -
     return drops
 
 
-def _drop_gain(selector: str, kept: Sequence["_Kept"], style: TextStyle) -> float:
+def _drop_gain(selector: str, kept: Sequence[_Kept], style: TextStyle) -> float:
     """What dropping gains, after a price for the content that it may cost on pages not seen."""
     matches = [(page, element) for page in kept for element in page.inside.get(selector, ())]
     saved = sum(page.chrome[element] for page, element in matches) / len(kept)
@@ -245,7 +245,7 @@ def _is_part_of_an_entry(element: Element) -> bool:
     )
 
 
-def _is_insert(selector: str, kept: Sequence["_Kept"]) -> bool:
+def _is_insert(selector: str, kept: Sequence[_Kept]) -> bool:
     """Whether it is named like a caption or a teaser, and is too small on every page to be the story."""
     if " > " in selector or not roles_in(selector) & INSERTS:
         return False

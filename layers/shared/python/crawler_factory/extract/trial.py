@@ -2,15 +2,13 @@
 
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from crawler_factory.core.errors import ExtractorError, RunawayError
 from crawler_factory.core.model import Model
 from crawler_factory.extract.extractor import Extractor
 from crawler_factory.extract.plain import as_plain_text
-
-if TYPE_CHECKING:
-    from crawler_factory.content import Page
+lazy from crawler_factory.content import Page
 
 MAX_RECORD_BYTES = 10_000
 MAX_RECORDS_PER_PAGE = 750
@@ -49,7 +47,7 @@ class Trial(Model):
         return bool(self.pages) and not any(page.problem for page in self.pages)
 
 
-def try_extractor(extractor: Extractor, pages: Sequence["Page"]) -> Trial:
+def try_extractor(extractor: Extractor, pages: Sequence[Page]) -> Trial:
     trials: list[PageTrial] = []
     values: list[Record] = []
     has_run_away = False

@@ -34,7 +34,7 @@ class Element:
     node: LexborNode
     tag: str
     attributes: dict[str, str | None]
-    parent: "Element | None"
+    parent: Element | None
     index: int
     depth: int
     roles: Role
@@ -44,14 +44,14 @@ class Element:
     first_run: int = 0
     end_run: int = 0
 
-    def lineage(self) -> Iterator["Element"]:
+    def lineage(self) -> Iterator[Element]:
         """Itself, then its ancestors."""
         element: Element | None = self
         while element:
             yield element
             element = element.parent
 
-    def holds(self, other: "Element") -> bool:
+    def holds(self, other: Element) -> bool:
         return self.index <= other.index < self.end
 
 
@@ -62,7 +62,7 @@ class Paragraph:
     text: str = ""
     words: float = 0
     link_words: float = 0
-    runs: list["Run"] = field(default_factory=list)
+    runs: list[Run] = field(default_factory=list)
 
 
 @dataclass(slots=True, eq=False)

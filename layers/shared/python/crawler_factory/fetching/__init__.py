@@ -1,31 +1,24 @@
 """Polite, guarded HTTP: robots.txt, the limiter, the address guard and the browser."""
 
-from typing import TYPE_CHECKING
-
-from crawler_factory.core.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from .ai_use import has_read_a_reserved_page, why_withheld
-    from .browser.installed import ELSEWHERE, BrowserIsElsewhere
-    from .copies import Copies, conditions_for
-    from .credentials import Credentials, parse_credentials
-    from .errors import FetchError
-    from .fetcher import Fetcher
-    from .guard import Guard
-    from .inflate import inflated, peek
-    from .ladder import Level
-    from .limiter import AT_ONCE, PARTITION, HostState, Limiter
-    from .limits import MB, Limits
-    from .reservations import IN_A_PAGE, reservations_of
-    from .response import Response
-    from .results import Document, Failure, FetchResult, Html, Redirect, WebPage, is_indexable
-    from .robots import AGENT, USER_AGENT, Robots, RobotsFile
-    from .rules import keep_as_earlier_robots, last_saved_robots
-    from .stops import set_stopped
-    from .visits import SavedPages, Visit, visit
-    from .wire import Wire
-else:
-    __getattr__ = lazy_exports(__name__)
+lazy from .ai_use import has_read_a_reserved_page, why_withheld
+lazy from .browser.installed import ELSEWHERE, BrowserIsElsewhere
+lazy from .copies import Copies, conditions_for
+lazy from .credentials import Credentials, parse_credentials
+lazy from .errors import FetchError
+lazy from .fetcher import Fetcher
+lazy from .guard import Guard
+lazy from .inflate import inflated, peek
+lazy from .ladder import Level
+lazy from .limiter import AT_ONCE, PARTITION, HostState, Limiter
+lazy from .limits import MB, Limits
+lazy from .reservations import IN_A_PAGE, reservations_of
+lazy from .response import Response
+lazy from .results import Document, Failure, FetchResult, Html, Redirect, WebPage, is_indexable
+lazy from .robots import AGENT, USER_AGENT, Robots, RobotsFile
+lazy from .rules import keep_as_earlier_robots, last_saved_robots
+lazy from .stops import set_stopped
+lazy from .visits import SavedPages, Visit, visit
+lazy from .wire import Wire
 
 __all__ = [
     "AGENT",

@@ -1,14 +1,11 @@
 """The one rule for whether a language model or an agent may read a session's text."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from crawler_factory.core.session import Session
 from crawler_factory.fetching.response import Response
 from crawler_factory.storage import SessionStore
-
-if TYPE_CHECKING:
-    from crawler_factory.content import Page
+lazy from crawler_factory.content import Page
 
 _COUNT = "reserved-pages"
 
@@ -37,15 +34,14 @@ def noting_reservation(response: Response, store: SessionStore) -> Iterator[byte
         store.count(_COUNT, 1)
 
 
-def is_reserved(response: Response, page: "Page | None") -> bool:
+def is_reserved(response: Response, page: Page | None) -> bool:
     if response.headers.get("tdm-reservation", "").strip() == "1":
         return True
     return bool(page and page.tree.css_first('meta[name=tdm-reservation i][content="1"]'))
 
 
-def _page_if_worth_parsing(url: str, body: bytes) -> "Page | None":
+def _page_if_worth_parsing(url: str, body: bytes) -> Page | None:
     if b"tdm-reservation" not in body.lower():
         return None
-    from crawler_factory.content import Page  # A sitemap's walker needs no HTML parser.
 
     return Page(url, body)

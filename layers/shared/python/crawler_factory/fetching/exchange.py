@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from crawler_factory.fetching.blocks import HEAD_BYTES, wall_in
 from crawler_factory.fetching.errors import FetchError
@@ -15,9 +15,7 @@ from crawler_factory.fetching.limiter import Slot
 from crawler_factory.fetching.limits import MB
 from crawler_factory.fetching.response import Response
 from crawler_factory.urls import origin_of
-
-if TYPE_CHECKING:
-    from crawler_factory.fetching.browser.browser import Browser
+lazy from crawler_factory.fetching.browser.browser import Browser
 
 # A server that asks us to slow down will answer in the end; one that fails may not.
 ATTEMPTS_WHEN_THROTTLED = 5
@@ -91,7 +89,7 @@ class Exchanges:
                     return
 
     @contextmanager
-    def in_browser(self, browser: "Browser", url: str, ask: Ask) -> Iterator[Response]:
+    def in_browser(self, browser: Browser, url: str, ask: Ask) -> Iterator[Response]:
         """If an interstitial answers, it is given its time and the URL is asked for again."""
         origin = origin_of(url)
         with ExitStack() as held:

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from crawler_factory.core.session import Session
 from crawler_factory.fetching.ai_use import noting_reservation
@@ -23,9 +22,7 @@ from crawler_factory.fetching.rules import Rules
 from crawler_factory.fetching.wire import Wire
 from crawler_factory.storage import SessionStore
 from crawler_factory.urls import host_of, normalise, origin_of
-
-if TYPE_CHECKING:
-    from crawler_factory.fetching.browser.browser import Browser
+lazy from crawler_factory.fetching.browser.browser import Browser
 
 ATTEMPTS = 3
 REQUESTS_TO_RENDER = 20
@@ -212,7 +209,7 @@ class Fetcher:
         robots_refused = self._rules.was_refused(origin_of(url))
         return self.ladder.calls_for_browser(error, ask.wanted, robots_refused=robots_refused)
 
-    def _browser_for(self, url: str) -> "Browser":
+    def _browser_for(self, url: str) -> Browser:
         with self._browser_lock:
             self._sites_in_browser |= {host_of(url).removeprefix("www.")}
             if self._browser and not self._browser.is_alive:
@@ -220,9 +217,6 @@ class Fetcher:
                 self._browser = None
             if not self._browser:
                 path = find_chromium(self._chromium)
-                from crawler_factory.fetching.browser.browser import (
-                    Browser,  # Playwright is optional, and slow.
-                )
 
                 self._browser = Browser(path, self._guard, self.limits, self.credentials, self)
             return self._browser

@@ -42,7 +42,7 @@ class Guard:
         """Where `host` may be reached. Connect to these and not to the name, which may resolve anew."""
         try:
             found = list(dict.fromkeys(self.resolve(host)))
-        except (OSError, UnicodeError):
+        except OSError, UnicodeError:
             raise FetchError("unknown_host", f"the host name {host} is not known") from None
         allowed = found if self._trusts(host, port) else [each for each in found if self._allows(each)]
         if not allowed:

@@ -42,7 +42,7 @@ def _ai_txt_reserves(text: str) -> bool:
 def _tdmrep_reserves(text: str) -> bool:
     try:
         rules = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return False
     listed = rules if isinstance(rules, list) else [rules]
     return any(isinstance(rule, dict) and rule.get("tdm-reservation") in (1, "1") for rule in listed)

@@ -66,5 +66,5 @@ def _moment(date: str) -> float | None:
     try:
         parts = parsedate_tz(date)
         return float(mktime_tz(parts)) if parts else None
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None

@@ -33,6 +33,7 @@ from crawler_factory.fetching.results import (
 from crawler_factory.fetching.robots import AGENT
 from crawler_factory.storage import SessionStore
 from crawler_factory.urls import is_readable_document
+lazy from crawler_factory.sandbox import UnreadableDocumentError, document_as_xhtml
 
 PAGE_ATTEMPTS = 2
 MOST_IN_VAIN = 2
@@ -113,7 +114,6 @@ def _read_page(fetcher: Fetcher, response: Response, body: bytes, result: WebPag
 
 
 def _read_document(fetcher: Fetcher, response: Response, body: bytes, result: Document) -> Visit:
-    from crawler_factory.sandbox import UnreadableDocumentError, document_as_xhtml
 
     result.noindex = "noindex" in opt_outs(Page(result.url, ""), response.headers, AGENT)
     if result.noindex:

@@ -10,6 +10,7 @@ from functools import cache, partial
 from typing import Any
 
 import httpcore
+lazy import truststore
 
 from crawler_factory.fetching.connections import Connections
 from crawler_factory.fetching.errors import FetchError
@@ -39,7 +40,6 @@ _patience: ContextVar[_Patience] = ContextVar("patience")
 
 @cache
 def _tls_context() -> ssl.SSLContext:
-    import truststore
 
     return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
@@ -87,7 +87,7 @@ class _GuardedBackend(httpcore.SyncBackend):
         for address in others:
             try:
                 return _TimedStream(super().connect_tcp(address, port, timeout))
-            except (httpcore.ConnectError, httpcore.ConnectTimeout):
+            except httpcore.ConnectError, httpcore.ConnectTimeout:
                 continue
         return _TimedStream(super().connect_tcp(last, port, timeout))
 
@@ -161,5 +161,5 @@ def _translated() -> Iterator[None]:
         if isinstance(cause, ConnectionRefusedError):
             raise FetchError("refused", "the connection was refused") from None
         raise FetchError("broken", f"no connection: {getattr(cause, 'strerror', cause)}") from None
-    except (httpcore.NetworkError, httpcore.ProtocolError):
+    except httpcore.NetworkError, httpcore.ProtocolError:
         raise FetchError("broken", "the connection broke off") from None

@@ -155,7 +155,7 @@ class _Totals:
             )[:5000]
             self._phrases.append([hash(tuple(words[start : start + 5])) for start in range(len(words) - 4)])
 
-    def side(self, other: "_Totals", search: SearchTest) -> Side:
+    def side(self, other: _Totals, search: SearchTest) -> Side:
         uses = Counter(phrase for phrases in self._phrases for phrase in set(phrases))
         least = max(5, JUNK_FROM * len(self._phrases))
         shares = [

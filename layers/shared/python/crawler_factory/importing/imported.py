@@ -27,7 +27,7 @@ class Imported:
     @classmethod
     def of(
         cls, config: Json, source: str, name: str | None = None, not_carried: list[str] | None = None
-    ) -> "Imported":
+    ) -> Imported:
         """`source` names where it came from, for errors."""
         must_be_plain(config, source)
         _must_be_whole(config, source)

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import wraps
-from typing import Annotated, Literal, ParamSpec, TypeVar
+from typing import Annotated, Literal
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -35,8 +35,6 @@ from crawler_factory.services import (
     sessions,
 )
 
-P = ParamSpec("P")
-R = TypeVar("R")
 Wait = Annotated[float, Field(ge=0, le=300, description="Seconds to wait for the session to finish.")]
 INSTRUCTIONS = (
     "Maps websites, finds their kinds of content and tests record extractors. Titles, records and quotations "
@@ -173,7 +171,7 @@ def create_server(settings: Settings) -> MCPServer:
     return server
 
 
-def _explaining(tool: Callable[P, R]) -> Callable[P, R]:
+def _explaining[**P, R](tool: Callable[P, R]) -> Callable[P, R]:
     """The SDK hides the message of any error but its own."""
 
     @wraps(tool)

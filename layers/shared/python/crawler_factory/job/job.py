@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from pydantic import ValidationError
 
@@ -30,9 +30,7 @@ from crawler_factory.storage import (
     sessions_of,
 )
 from crawler_factory.urls import Scope, origin_of, parse_typed
-
-if TYPE_CHECKING:
-    from crawler_factory.fetching import Fetcher, SavedPages
+lazy from crawler_factory.fetching import Copies, Fetcher, Limiter, SavedPages
 
 
 @dataclass(frozen=True)
@@ -140,14 +138,12 @@ class Job:
         ref = SessionRef(tenant=self.store.ref.tenant, session=session)
         return SessionStore(self.ports.table, self.ports.blobs, ref)
 
-    def sibling(self, session: str | None) -> "Job":
+    def sibling(self, session: str | None) -> Job:
         """Another of the tenant's sessions, or with None this one."""
         return Job(self.ports, self.store.ref.tenant, session) if session else self
 
     @property
-    def fetcher(self) -> "Fetcher":
-        # Imported late, so that commands that only read state start sooner.
-        from crawler_factory.fetching import Copies, Fetcher, Limiter
+    def fetcher(self) -> Fetcher:
 
         with self._fetcher_lock:
             if not self._fetcher:
@@ -186,8 +182,7 @@ class Job:
             self.ports.secrets.delete(self._secret_key)
 
     @property
-    def pages(self) -> "SavedPages":
-        from crawler_factory.fetching import SavedPages
+    def pages(self) -> SavedPages:
 
         return SavedPages(self.fetcher, self._store_of(self.session.pages_from or self.session.id))
 

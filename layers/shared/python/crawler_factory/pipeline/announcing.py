@@ -6,6 +6,7 @@ from crawler_factory.core.deadline import Deadline
 from crawler_factory.core.settings import Settings
 from crawler_factory.job import Job
 from crawler_factory.pipeline.webhooks import announce_blueprint
+lazy from crawler_factory.algolia import sync
 
 
 def announce(job: Job, _deadline: Deadline) -> bool:
@@ -17,7 +18,6 @@ def announce(job: Job, _deadline: Deadline) -> bool:
 def update_mirror(job: Job) -> None:
     if not Settings.from_environment().mirror_app_id:
         return
-    from crawler_factory.algolia import sync  # Late: Algolia's client is slow to load.
 
     if problem := sync(job.ports, job.store.ref.tenant).problem:
         logging.getLogger(__name__).warning("The mirror was not updated. %s", problem)

@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 
 import ada_url
+lazy from standardwebhooks import Webhook
 
 from crawler_factory.core.digest import digest
 from crawler_factory.core.errors import Advice, NotFoundError, UsageError
@@ -130,7 +131,6 @@ def announce_blueprint(job: Job) -> None:
 
 
 def _post(wire: Wire, endpoint: Endpoint, delivery: Delivery) -> int:
-    from standardwebhooks import Webhook
 
     now = datetime.now(UTC)
     body = json.dumps({"type": delivery.type, "timestamp": delivery.at.isoformat(), "data": delivery.data})

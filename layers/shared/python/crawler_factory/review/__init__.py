@@ -1,23 +1,16 @@
 """A person's edits, and the one function that applies their decisions to the findings."""
 
-from typing import TYPE_CHECKING
-
-from crawler_factory.core.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from .applying import Then, apply, edited
-    from .differences import as_learnt
-    from .discovered import write_blueprint
-    from .edits import EDIT, Edit, Replace, Retest, SetExtractor
-    from .files import as_files, read_files
-    from .parts import findings_and_decisions
-    from .resolving import resolve, with_fields
-    from .restoring import difference, restore
-    from .site_file import SITE_FILE, AlgoliaTable, ImportedTable, SiteFile, as_toml
-    from .site_file_edits import with_file_edits
-    from .site_file_reading import ReadFile, read_site_file, read_text
-else:
-    __getattr__ = lazy_exports(__name__)
+lazy from .applying import Then, apply, edited
+lazy from .differences import as_learnt
+lazy from .discovered import write_blueprint
+lazy from .edits import EDIT, Edit, Replace, Retest, SetExtractor
+lazy from .files import as_files, read_files
+lazy from .parts import findings_and_decisions
+lazy from .resolving import resolve, with_fields
+lazy from .restoring import difference, restore
+lazy from .site_file import SITE_FILE, AlgoliaTable, ImportedTable, SiteFile, as_toml
+lazy from .site_file_edits import with_file_edits
+lazy from .site_file_reading import ReadFile, read_site_file, read_text
 
 __all__ = [
     "EDIT",

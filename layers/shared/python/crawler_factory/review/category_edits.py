@@ -30,6 +30,8 @@ from crawler_factory.review.edits import (
 )
 from crawler_factory.review.field_edits import must_be_unedited
 from crawler_factory.review.splitting import split_off_id
+lazy from crawler_factory.content import DOCUMENT, content_type_named
+lazy from crawler_factory.discovery import index_name
 
 
 def label(decisions: Decisions, blueprint: Blueprint, edit: Select | Approve | Rename | NameIndex) -> str:
@@ -58,7 +60,6 @@ def label(decisions: Decisions, blueprint: Blueprint, edit: Select | Approve | R
 
 
 def retype(decisions: Decisions, blueprint: Blueprint, edit: Retype) -> str:
-    from crawler_factory.content import DOCUMENT, content_type_named
 
     category, kind = blueprint.category(edit.category), content_type_named(edit.content_type)
     decided = decisions.for_category(category.key)
@@ -101,7 +102,6 @@ def merge(decisions: Decisions, blueprint: Blueprint, edit: Merge) -> str:
 
 def split(findings: Findings, decisions: Decisions, blueprint: Blueprint, edit: Split, area: Area) -> str:
     """The new category starts with all that was learnt and decided for the old one."""
-    from crawler_factory.discovery import index_name
 
     source, name = blueprint.category(edit.category), _free_name(blueprint, edit.name)
     key = _free_key(findings, decisions, blueprint, name)

@@ -7,6 +7,7 @@ from crawler_factory.content import RecordField
 from crawler_factory.core.errors import ExtractorError, UsageError
 from crawler_factory.extract import OwnText
 from crawler_factory.review.edits import EVERY_CATEGORY, SetExtractor, SetField, SetText
+lazy from crawler_factory.sandbox import run_extractor
 
 
 def categories_named(blueprint: Blueprint, name: str) -> list[Category]:
@@ -94,7 +95,6 @@ def must_be_unedited(category: Category, groups: list[Group]) -> None:
 
 def must_be_css(selector: str) -> None:
     """Asks Cheerio, since it is what will read the selector."""
-    from crawler_factory.sandbox import run_extractor
 
     # `$` takes text that opens with < for HTML, and Cheerio lets a combinator dangle.
     is_valid = not selector.lstrip().startswith("<") and not selector.rstrip().endswith((">", "+", "~"))

@@ -11,6 +11,7 @@ from crawler_factory.core.digest import digest
 from crawler_factory.core.errors import UsageError
 from crawler_factory.extract import Extractor
 from crawler_factory.review.field_edits import tidy_source
+lazy from crawler_factory.extract import was_generated
 
 MAIN = "blueprint.json"
 
@@ -58,13 +59,12 @@ def _extractors_in(document: Any) -> list[dict[str, Any]]:
     """None, if the document is not laid out as a blueprint. Validating it then says where."""
     try:
         found = [group["extractor"] for category in document["categories"] for group in category["groups"]]
-    except (KeyError, TypeError):
+    except KeyError, TypeError:
         return []
     return [extractor for extractor in found if isinstance(extractor, dict)]
 
 
 def _take_code(extractor: Extractor, code: str, generated_checksum: str | None) -> None:
-    from crawler_factory.extract import was_generated
 
     extractor.hand_written = None
     is_generated = digest(code) == generated_checksum or code == extractor.source

@@ -10,6 +10,7 @@ from crawler_factory.review.field_edits import must_be_css
 from crawler_factory.review.files import MAIN
 from crawler_factory.review.leaving_out import check_path
 from crawler_factory.review.trials import try_again
+lazy from crawler_factory.content import content_type_named
 
 
 def take_from_import(
@@ -72,6 +73,4 @@ def _check(before: Blueprint, imported: Blueprint) -> None:
                 f"In {MAIN}, {category.name} needs a group, and an index name of a-z, 0-9, _ and -."
             )
         if any(group.extractor.content_type != category.content_type for group in category.groups):
-            from crawler_factory.content import content_type_named
-
             content_type_named(category.content_type)  # Its extractors are about to be learnt anew.

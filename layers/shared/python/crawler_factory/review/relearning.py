@@ -3,6 +3,8 @@
 from crawler_factory.blueprint import Blueprint, Findings, Group, Relearnt, Router
 from crawler_factory.core.errors import Advice, CrawlerFactoryError
 from crawler_factory.job import Job
+lazy from crawler_factory.discovery import learn_and_try, site_chrome
+lazy from crawler_factory.extract import KnownText
 
 
 def use_extractor_for(
@@ -31,9 +33,6 @@ def _own(blueprint: Blueprint, group: Group, samples: list[str]) -> list[str]:
 
 
 def _learn(job: Job, samples: list[str], content_type: str, before: Group | None) -> Relearnt:
-    # Late: learning is slow to load, and most edits need none.
-    from crawler_factory.discovery import learn_and_try, site_chrome
-    from crawler_factory.extract import KnownText
 
     if job.is_offline:
         advice = "Run `crawler-factory review FOLDER export FOLDER` once, which learns it and saves it there."

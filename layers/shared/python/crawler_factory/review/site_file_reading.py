@@ -74,7 +74,7 @@ def read_site_file(folder: Path) -> ReadFile:
     except ValidationError as error:
         first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
         key = first["loc"]
-    except (RecursionError, ValueError):  # tomllib lets these through.
+    except RecursionError, ValueError:  # tomllib lets these through.
         raise UsageError(
             f"{path} has a value that is nested too deeply, or a number that is too long."
         ) from None

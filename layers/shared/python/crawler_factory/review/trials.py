@@ -1,16 +1,13 @@
 """Tests a group's extractor again, after an edit or when asked to."""
 
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING
 
 from crawler_factory.blueprint import Blueprint, Category, Group, Router
 from crawler_factory.core.errors import UsageError
 from crawler_factory.extract import PageTrial, try_extractor
 from crawler_factory.job import Job
 from crawler_factory.urls import normalise
-
-if TYPE_CHECKING:
-    from crawler_factory.fetching import Visit
+lazy from crawler_factory.fetching import Visit, visit
 
 FEWEST_PAGES, MOST_PAGES = 3, 5
 
@@ -24,7 +21,6 @@ def try_again(job: Job, group: Group) -> None:
 
 def try_on_live_pages(job: Job, blueprint: Blueprint, category: Category, typed_urls: list[str]) -> None:
     """On the pages given, or else on each group's own samples."""
-    from crawler_factory.fetching import visit  # Late, so that edits which fetch nothing are quick.
 
     router = Router(blueprint.routes)
     given: dict[str, list[str]] = {group.id: [] for group in category.groups}
@@ -48,7 +44,7 @@ def _test_urls(group: Group, given: list[str]) -> list[str]:
     return urls[: max(FEWEST_PAGES, len(given or before))]
 
 
-def _try_on(group: Group, visits: list["Visit"]) -> None:
+def _try_on(group: Group, visits: list[Visit]) -> None:
     before = {page.url for page in group.trial.pages}
     group.trial = try_extractor(group.extractor, [each.page for each in visits if each.page])
     group.trial.pages += [

@@ -18,13 +18,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from html import escape
 from multiprocessing.connection import Connection
-from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
 import pypdfium2  # type: ignore[import-untyped]
-
-if TYPE_CHECKING:
-    from anydoc import Block, Inline
+lazy import anydoc
+lazy from anydoc import Block, Inline
 
 MEMORY_LIMIT = 768 * 2**20
 MOST_CHARACTERS = 2_000_000
@@ -62,7 +60,6 @@ def read_pdf(data: bytes) -> tuple[dict[str, str], str]:
 
 
 def read_office_file(data: bytes) -> tuple[dict[str, str], str]:
-    import anydoc
 
     try:
         body = "".join(_blocks(anydoc.to_document(data).blocks))
@@ -77,7 +74,7 @@ def read_office_file(data: bytes) -> tuple[dict[str, str], str]:
     return _office_metadata(data), body[:MOST_CHARACTERS]
 
 
-def _blocks(blocks: "list[Block]") -> Iterator[str]:
+def _blocks(blocks: list[Block]) -> Iterator[str]:
     for block in blocks:
         if text := (block.text or _text(block.content or [])).strip():
             tag = f"h{block.level}" if block.level else "p"
@@ -89,7 +86,7 @@ def _blocks(blocks: "list[Block]") -> Iterator[str]:
             yield from (each for slot in row if slot.cell for each in _blocks(slot.cell.blocks))
 
 
-def _text(inlines: "list[Inline]") -> str:
+def _text(inlines: list[Inline]) -> str:
     return "".join("\n" if it.kind == "line_break" else it.text or _text(it.content or []) for it in inlines)
 
 
@@ -99,7 +96,7 @@ def _office_metadata(data: bytes) -> dict[str, str]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             name = "meta.xml" if "meta.xml" in archive.namelist() else "docProps/core.xml"
             root = ElementTree.fromstring(archive.open(name).read(LARGEST_METADATA))
-    except (zipfile.BadZipFile, KeyError, ElementTree.ParseError):
+    except zipfile.BadZipFile, KeyError, ElementTree.ParseError:
         return {}
     return {name: root.findtext(f".//{DUBLIN_CORE}{name}", "") for name in ("title", "description")}
 

@@ -15,6 +15,9 @@ from crawler_factory.crawl import CrawlState, batch_names, crawl_state
 from crawler_factory.job import Job
 from crawler_factory.search.engine import Engine
 from crawler_factory.search.tables import Definition, write_indices
+lazy from crawler_factory.algolia import settings_with_links
+lazy from crawler_factory.blueprint import latest_blueprint
+lazy from crawler_factory.search.crawled import standing_records
 
 FORMAT = 3
 
@@ -73,9 +76,6 @@ def _make(job: Job, state: CrawlState, file: Path) -> bool:
 
     False if a crawl has ended meanwhile, since that removes records that were being read.
     """
-    from crawler_factory.algolia import settings_with_links
-    from crawler_factory.blueprint import latest_blueprint
-    from crawler_factory.search.crawled import standing_records
 
     blueprint, stem = latest_blueprint(job.store), file.stem.rpartition("-")[0]
     definitions = {

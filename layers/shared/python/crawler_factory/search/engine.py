@@ -41,7 +41,7 @@ class Query:
 
 @dataclass
 class Found:
-    index: "Index"
+    index: Index
     id: int
     criteria: Criteria
     terms: list[Term]

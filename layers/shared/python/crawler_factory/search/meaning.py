@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import closing
 from fcntl import LOCK_EX, flock
 from functools import lru_cache
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
 
-from crawler_factory.core.batches import batched
 from crawler_factory.core.digest import digest
 from crawler_factory.core.errors import StorageError
 from crawler_factory.crawl import Record

@@ -1,41 +1,34 @@
 """What a person can ask for. The command line, the API and the MCP server each call these."""
 
-from typing import TYPE_CHECKING
-
-from crawler_factory.core.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from .ai_access import must_be_open_to_ai, open_to_ai
-    from .checking import latest_check
-    from .drift.comparing import compare
-    from .drift.due import claim_next_due
-    from .drift.fresh import finished_fresh, start_fresh
-    from .drift.record import Comparison, Report, last_comparison
-    from .exporting import export_part, export_to_folder, zipped
-    from .folders.sessions import REPLACED, files_of, open_folder, write_back
-    from .operations import (
-        CRAWLING,
-        BuildRequest,
-        CheckRequest,
-        CompareRequest,
-        CrawlRequest,
-        Launcher,
-        Operation,
-        PushRequest,
-        Request,
-        RivalRequest,
-        carry_out,
-        launch,
-    )
-    from .report.checklists import BUILT_IN, Checklists
-    from .report.gather import manifest_of
-    from .report.manifest import Manifest
-    from .report.page import page_of
-    from .sessions import status_of
-    from .summary import CategorySummary, Summary, latest_summary
-    from .url_rows import CURSOR, START, Label, UrlPage, UrlRows
-else:
-    __getattr__ = lazy_exports(__name__)
+lazy from .ai_access import must_be_open_to_ai, open_to_ai
+lazy from .checking import latest_check
+lazy from .drift.comparing import compare
+lazy from .drift.due import claim_next_due
+lazy from .drift.fresh import finished_fresh, start_fresh
+lazy from .drift.record import Comparison, Report, last_comparison
+lazy from .exporting import export_part, export_to_folder, zipped
+lazy from .folders.sessions import REPLACED, files_of, open_folder, write_back
+lazy from .operations import (
+    CRAWLING,
+    BuildRequest,
+    CheckRequest,
+    CompareRequest,
+    CrawlRequest,
+    Launcher,
+    Operation,
+    PushRequest,
+    Request,
+    RivalRequest,
+    carry_out,
+    launch,
+)
+lazy from .report.checklists import BUILT_IN, Checklists
+lazy from .report.gather import manifest_of
+lazy from .report.manifest import Manifest
+lazy from .report.page import page_of
+lazy from .sessions import status_of
+lazy from .summary import CategorySummary, Summary, latest_summary
+lazy from .url_rows import CURSOR, START, Label, UrlPage, UrlRows
 
 __all__ = [
     "BUILT_IN",

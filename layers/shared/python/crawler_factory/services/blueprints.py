@@ -21,6 +21,7 @@ from crawler_factory.review import (
 )
 from crawler_factory.services.summary import Summary, summary_of
 from crawler_factory.storage import Version, version_rows
+lazy from crawler_factory.services.folders.sessions import with_edits_in
 
 
 @dataclass
@@ -78,7 +79,6 @@ def changes_in(job: Job, number: int, since: int | None = None) -> list[str]:
 
 def import_files(job: Job, folder: Path, made_on: int | None) -> tuple[EditOutcome, bool]:
     """Also says whether the files are this session's, and so should be written anew to name their version."""
-    from crawler_factory.services.folders.sessions import with_edits_in
 
     imported = read_files(folder)
     is_own = imported.session == job.session.id

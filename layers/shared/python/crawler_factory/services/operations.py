@@ -15,6 +15,13 @@ from crawler_factory.core.model import Model
 from crawler_factory.crawl import Changes
 from crawler_factory.job import Job
 from crawler_factory.storage import Documents, acting_as, signed_in
+lazy from crawler_factory.algolia import BuildOptions, account_of
+lazy from crawler_factory.importing import read_crawler, read_live_crawler
+lazy from crawler_factory.services.builds import build_now, pusher
+lazy from crawler_factory.services.checking import check_crawl, mend
+lazy from crawler_factory.services.drift.comparing import compare
+lazy from crawler_factory.services.drift.fresh import finished_fresh
+lazy from crawler_factory.services.imports import compare_with
 
 CRAWLING = "crawling"
 INTERRUPTED = Explanation("It was interrupted.", Advice("Ask for it again: nothing is lost or doubled."))
@@ -197,32 +204,18 @@ def finish(job: Job, name: str, why: Explanation | None = None) -> None:
 def _do(job: Job, request: Request, cache: Path) -> None:
     # Imported here, so that asking for work does not load what it takes to do it.
     if isinstance(request, CompareRequest):
-        from crawler_factory.services.drift.comparing import compare
-        from crawler_factory.services.drift.fresh import finished_fresh
-
         with finished_fresh(job, request.fresh_session) as fresh:
             compare(job, fresh)
     elif isinstance(request, BuildRequest):
-        from crawler_factory.algolia import BuildOptions
-        from crawler_factory.services.builds import build_now
-
         options = BuildOptions(**request.model_dump(exclude={"kind", "blueprint_version"}))
         build_now(job, request.blueprint_version, options)
     elif isinstance(request, PushRequest):
-        from crawler_factory.services.builds import pusher
-
         pusher(
             job, request.plan, allow_loss=request.allow_loss, publish_private=request.publish_private
         ).push(request.crawl)
     elif isinstance(request, CheckRequest):
-        from crawler_factory.services.checking import check_crawl, mend
-
         check_crawl(job, cache, live=request.live, mends=mend(job) if request.fix else [])
     elif isinstance(request, RivalRequest):
-        from crawler_factory.algolia import account_of
-        from crawler_factory.importing import read_crawler, read_live_crawler
-        from crawler_factory.services.imports import compare_with
-
         if request.crawler:
             rival = read_live_crawler(account_of(job.ports, job.store.ref.tenant), request.crawler)
         else:

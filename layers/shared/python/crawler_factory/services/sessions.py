@@ -19,6 +19,8 @@ from crawler_factory.discovery import (
 )
 from crawler_factory.fetching import Level, parse_credentials
 from crawler_factory.job import Job, Ports
+lazy from crawler_factory.blueprint import latest_blueprint
+lazy from crawler_factory.discovery import Drafts, forget_pages, outages_of
 
 SHARDS_LOOKED_AT = 2000
 ShownStatus = Status | Literal["interrupted"]
@@ -63,7 +65,6 @@ def kind_of_failure(session: Session) -> Literal["wall", "empty"] | None:
 def categories_so_far(job: Job) -> dict[str, int]:
     if job.session.stage not in ("learn", "check"):
         return {}
-    from crawler_factory.discovery import Drafts  # Late: `map` makes none.
 
     drafts, counts = Drafts.of(job), Counter[str]()
     for group in drafts.groups:
@@ -74,7 +75,6 @@ def categories_so_far(job: Job) -> dict[str, int]:
 def saw_an_outage(job: Job) -> bool:
     if job.session.options.job == "map":
         return False
-    from crawler_factory.discovery import outages_of  # Late: `map` reads no pages.
 
     return bool(outages_of(job))
 
@@ -87,7 +87,6 @@ def is_incomplete(job: Job) -> bool:
 def gaps_of(job: Job) -> list[Gap]:
     if not job.session.blueprint_version:
         return Inventory.of(job).gaps
-    from crawler_factory.blueprint import latest_blueprint  # Late: `map` makes none.
 
     return latest_blueprint(job.store).gaps
 
@@ -139,8 +138,6 @@ def resume(job: Job) -> None:
 
 def _look_again_after_outage(job: Job) -> bool:
     """False if there was none."""
-    # Late, so that `map` does not load what reads pages.
-    from crawler_factory.discovery import forget_pages, outages_of
 
     if not (outages := outages_of(job)):
         return False

@@ -13,7 +13,7 @@ def unreplaced(job: Job, listing: Listing) -> Iterator[None]:
     """Refuses what was made of that crawl, unless the crawl was whole to the end."""
     try:
         yield
-    except (KeyError, StorageError):  # What a batch that is half removed gives.
+    except KeyError, StorageError:  # What a batch that is half removed gives.
         _must_stand(job, listing)
         raise
     _must_stand(job, listing)

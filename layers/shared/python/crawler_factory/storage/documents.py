@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 from pydantic import ValidationError
 
@@ -10,10 +9,8 @@ from crawler_factory.core.errors import StorageError
 from crawler_factory.core.model import Model
 from crawler_factory.storage.ports import Table
 
-M = TypeVar("M", bound=Model)
 
-
-def parsed(model: type[M], stored: str | bytes, place: str) -> M:
+def parsed[M: Model](model: type[M], stored: str | bytes, place: str) -> M:
     try:
         return model.model_validate_json(stored)
     except ValidationError as error:
@@ -25,7 +22,7 @@ def parsed(model: type[M], stored: str | bytes, place: str) -> M:
 
 
 @dataclass(frozen=True)
-class Documents(Generic[M]):
+class Documents[M: Model]:
     table: Table
     partition: str
     model: type[M]

@@ -17,7 +17,7 @@ PLAIN_CHARACTERS = 16_000
 
 
 class DynamoTable:
-    def __init__(self, client: "DynamoDBClient", name: str) -> None:
+    def __init__(self, client: DynamoDBClient, name: str) -> None:
         self._client = client
         self._name = name
 

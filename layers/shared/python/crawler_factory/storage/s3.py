@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 class S3Blobs:
-    def __init__(self, client: "S3Client", bucket: str) -> None:
+    def __init__(self, client: S3Client, bucket: str) -> None:
         self._client = client
         self._bucket = bucket
 

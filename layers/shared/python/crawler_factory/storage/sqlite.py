@@ -19,7 +19,7 @@ PAGE_ROWS = 2000
 LEAST_ROOM = 2**20
 
 _lock = threading.RLock()
-_tables: "weakref.WeakSet[SqliteTable]" = weakref.WeakSet()
+_tables: weakref.WeakSet[SqliteTable] = weakref.WeakSet()
 
 
 def _close_before_fork() -> None:
@@ -38,7 +38,7 @@ class SqliteTable:
         self._connection: sqlite3.Connection | None = None
         _tables.add(self)
 
-    def __reduce__(self) -> tuple[type["SqliteTable"], tuple[Path]]:
+    def __reduce__(self) -> tuple[type[SqliteTable], tuple[Path]]:
         return SqliteTable, (self._path,)
 
     def get(self, partition: str, key: str) -> Row | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import Any, TypeVar
+from typing import Any
 
 from crawler_factory.core import advice
 from crawler_factory.core.errors import NotFoundError, StorageError
@@ -12,7 +12,6 @@ from crawler_factory.core.shard import Shard
 from crawler_factory.storage.documents import Documents, parsed
 from crawler_factory.storage.ports import Blobs, Table
 
-M = TypeVar("M", bound=Model)
 TENANTS = "_tenants"
 """No tenant's name starts with an underscore."""
 
@@ -80,7 +79,7 @@ class SessionStore:
     def partition(self, name: str) -> str:
         return f"{self._root}/{name}"
 
-    def documents(self, name: str, model: type[M]) -> Documents[M]:
+    def documents[M: Model](self, name: str, model: type[M]) -> Documents[M]:
         return Documents(self._table, self.partition(name), model)
 
     def claim(self, name: str, claims: dict[str, str]) -> set[str]:
@@ -136,9 +135,9 @@ class SessionStore:
     def save(self, name: str, document: Model) -> None:
         self.write(f"{name}.json", document.model_dump_json().encode())
 
-    def load(self, name: str, model: type[M]) -> M | None:
+    def load[M: Model](self, name: str, model: type[M]) -> M | None:
         data = self.read(f"{name}.json")
         return None if data is None else parsed(model, data, f"{self._root}/{name}.json")
 
-    def must_load(self, name: str, model: type[M]) -> M:
+    def must_load[M: Model](self, name: str, model: type[M]) -> M:
         return parsed(model, self.must_read(f"{name}.json"), f"{self._root}/{name}.json")

@@ -1,52 +1,45 @@
 """URLs: their spelling, their kinds and languages, a session's scope, and path patterns."""
 
-from typing import TYPE_CHECKING
-
-from crawler_factory.core.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from .kinds import (
-        ASSET_ENDINGS,
-        FILE_TYPES,
-        INDEX_NAME,
-        archive_of,
-        documents_among,
-        documents_in,
-        is_asset,
-        is_document,
-        is_readable_document,
-        shape_of,
-        spellings_of,
-        without_documents,
-        without_index_file,
-    )
-    from .languages import LANGUAGE_FOLDER, is_language, is_version, language_root
-    from .pattern import (
-        ANY,
-        NUMBER,
-        REST,
-        Pattern,
-        is_hidden,
-        named,
-        names_in,
-        segments_of,
-        starting,
-        step_matches,
-        step_regex,
-    )
-    from .scope import Scope, site_name
-    from .spelling import (
-        MAX_URL_LENGTH,
-        TRACKING,
-        TRACKING_PARAMETERS,
-        host_of,
-        normalise,
-        origin_of,
-        path_of,
-    )
-    from .typed import parse_typed
-else:
-    __getattr__ = lazy_exports(__name__)
+lazy from .kinds import (
+    ASSET_ENDINGS,
+    FILE_TYPES,
+    INDEX_NAME,
+    archive_of,
+    documents_among,
+    documents_in,
+    is_asset,
+    is_document,
+    is_readable_document,
+    shape_of,
+    spellings_of,
+    without_documents,
+    without_index_file,
+)
+lazy from .languages import LANGUAGE_FOLDER, is_language, is_version, language_root
+lazy from .pattern import (
+    ANY,
+    NUMBER,
+    REST,
+    Pattern,
+    is_hidden,
+    named,
+    names_in,
+    segments_of,
+    starting,
+    step_matches,
+    step_regex,
+)
+lazy from .scope import Scope, site_name
+lazy from .spelling import (
+    MAX_URL_LENGTH,
+    TRACKING,
+    TRACKING_PARAMETERS,
+    host_of,
+    normalise,
+    origin_of,
+    path_of,
+)
+lazy from .typed import parse_typed
 
 __all__ = [
     "ANY",

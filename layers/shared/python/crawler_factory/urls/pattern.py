@@ -56,10 +56,10 @@ class Pattern(NamedTuple):
     def regex(self) -> str:
         return re.escape(self.origin) + "".join(map(step_regex, self.steps)) + "/?"
 
-    def then(self, *steps: str) -> "Pattern":
+    def then(self, *steps: str) -> Pattern:
         return Pattern(self.origin, self.steps + steps)
 
-    def overlaps(self, other: "Pattern") -> bool:
+    def overlaps(self, other: Pattern) -> bool:
         if self.origin != other.origin:
             return False
         for mine, theirs in zip((*self.steps, None), (*other.steps, None), strict=False):
@@ -71,7 +71,7 @@ class Pattern(NamedTuple):
                 return False
         return False
 
-    def shared_with(self, other: "Pattern") -> "Pattern | None":
+    def shared_with(self, other: Pattern) -> Pattern | None:
         """What both match."""
         if not self.overlaps(other):
             return None
@@ -84,7 +84,7 @@ class Pattern(NamedTuple):
             steps.append(named(*names) if names else narrow)
         return None
 
-    def contains(self, other: "Pattern") -> bool:
+    def contains(self, other: Pattern) -> bool:
         if self.origin != other.origin:
             return False
         for mine, theirs in zip((*self.steps, None), (*other.steps, None), strict=False):

@@ -2,13 +2,10 @@
 
 import re
 from collections.abc import Container, Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from crawler_factory.blueprint.category import Route
 from crawler_factory.urls import Pattern, is_document, is_readable_document
-
-if TYPE_CHECKING:
-    from crawler_factory.content import Page
+lazy from crawler_factory.content import Page
 
 
 class _Matcher:
@@ -50,7 +47,7 @@ class Router:
         groups = {place: _for_family(same, family).group for place, same in enumerate(self._pages.choices, 1)}
         return [found and groups[found.lastindex] for found in map(self._pages.match, urls)]  # type: ignore[index]
 
-    def by_page(self, page: "Page") -> Route | None:
+    def by_page(self, page: Page) -> Route | None:
         """As Algolia decides: by the address after redirects, then by `selectorsToMatch`."""
         for route in self.choices(page.url):
             if not route.selector:

@@ -35,7 +35,7 @@ class Drafts(Model):
     """What the site calls its documents."""
 
     @classmethod
-    def of(cls, job: Job) -> "Drafts":
+    def of(cls, job: Job) -> Drafts:
         return job.store.must_load(f"{job.results}/drafts", cls)
 
 

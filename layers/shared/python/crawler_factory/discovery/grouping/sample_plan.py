@@ -58,7 +58,7 @@ class SamplePlan(Model):
         )
 
     @classmethod
-    def of(cls, job: Job) -> "SamplePlan":
+    def of(cls, job: Job) -> SamplePlan:
         return job.store.must_load(f"{job.results}/sample-plan", cls)
 
 

@@ -37,7 +37,7 @@ class Sample(Model):
     @classmethod
     def of(
         cls, result: WebPage | Redirect, page: Page, in_site: PageInSite, content: Content, *, is_fair: bool
-    ) -> "Sample":
+    ) -> Sample:
         """For a `bounded` page that is no copy of another, so that any canonical elsewhere is misleading."""
         shingles = zip(content.words, content.words[1:], content.words[2:], strict=False)
         hashes = {crc32(" ".join(words).encode(errors="replace")) for words in shingles}

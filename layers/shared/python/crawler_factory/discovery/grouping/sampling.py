@@ -40,7 +40,7 @@ class Fetched(Model):
     """Those that its pages link to, with the links' texts."""
 
     @classmethod
-    def of(cls, job: Job, task: int) -> "Fetched":
+    def of(cls, job: Job, task: int) -> Fetched:
         return job.store.must_load(f"{job.results}/fetched/{task}", cls)
 
 

@@ -26,6 +26,8 @@ from crawler_factory.discovery.walk.parts import (
 )
 from crawler_factory.discovery.walk.results import walk_results
 from crawler_factory.job import Job
+lazy from crawler_factory.content import content_types
+lazy from crawler_factory.urls import is_document
 
 URLS_A_PARTITION = 130_000
 TREE_SAMPLE = 12_000
@@ -160,8 +162,6 @@ def _pause(shards: list[Shard]) -> list[Gap]:
 
 
 def _grow_trees(job: Job, parts: dict[str, list[Part]]) -> list[PathTree]:
-    from crawler_factory.content import content_types
-    from crawler_factory.urls import is_document
 
     sample: list[str] = []
     for same in parts.values():

@@ -11,6 +11,6 @@ class SiteStructure(Model):
     census: Census
 
     @classmethod
-    def of(cls, job: Job) -> "SiteStructure":
+    def of(cls, job: Job) -> SiteStructure:
         walked = job.sibling(job.session.inventory_from)
         return walked.store.must_load(f"{walked.results}/grouping", cls)

@@ -64,7 +64,7 @@ class Inventory(Model):
     _text_of: Callable[[str], bytes]
 
     @classmethod
-    def of(cls, job: Job) -> "Inventory":
+    def of(cls, job: Job) -> Inventory:
         walked = job.sibling(job.session.inventory_from)
         if inventory := walked.store.load(f"{walked.results}/inventory", cls):
             inventory._store, inventory._folder = walked.store, walked.results

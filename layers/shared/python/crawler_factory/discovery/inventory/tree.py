@@ -38,10 +38,10 @@ _INDEX_SERIES = re.compile("genindex-")  # Sphinx writes one for each letter.
 
 
 class Node(Model):
-    children: dict[str, "Node"] = {}
+    children: dict[str, Node] = {}
     """By step. A segment goes down the first that it matches, in the order of `branches`."""
 
-    def branches(self) -> list[tuple[str, "Node"]]:
+    def branches(self) -> list[tuple[str, Node]]:
         return sorted(
             self.children.items(), key=lambda child: ("=^#*".index(child[0][0]), -len(child[0]), child[0])
         )
@@ -67,7 +67,7 @@ class Node(Model):
         for step, rests in onward.items():
             self.children.setdefault(step, Node()).grow(rests, telling, depth + 1)
 
-    def walk(self, steps: Path = ()) -> Iterator[tuple[Path, "Node"]]:
+    def walk(self, steps: Path = ()) -> Iterator[tuple[Path, Node]]:
         yield steps, self
         for step, child in self.branches():
             yield from child.walk((*steps, step))
@@ -138,7 +138,7 @@ class PathTree(Model):
     root: Node = Node()
 
     @classmethod
-    def of(cls, area: Area, urls: list[str], telling: Container[str]) -> "PathTree":
+    def of(cls, area: Area, urls: list[str], telling: Container[str]) -> PathTree:
         heads = {path[0] for url in urls if len(path := segments_of(url, area.root)) > 1}
         tree = cls(area=area, languages=sorted(filter(is_language, heads)))
         tree.grow(urls, telling)

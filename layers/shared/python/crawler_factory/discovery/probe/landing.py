@@ -38,7 +38,7 @@ _ADVICE = {
 
 class UnreachableError(CrawlerFactoryError):
     @classmethod
-    def at(cls, url: str, cause: str, reason: str) -> "UnreachableError":
+    def at(cls, url: str, cause: str, reason: str) -> UnreachableError:
         return cls(f"Cannot crawl {url}: {reason}.", _ADVICE.get(cause, Advice("Try again later.")))
 
 

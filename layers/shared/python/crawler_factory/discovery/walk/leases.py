@@ -26,7 +26,7 @@ class ShardLease:
     shard: Shard
 
     @classmethod
-    def take(cls, job: Job, shard_id: str) -> "ShardLease | None":
+    def take(cls, job: Job, shard_id: str) -> ShardLease | None:
         def take(shard: Shard) -> Shard | None:
             free = shard.state == "pending" and not is_held(job, shard.lease)
             return shard.model_copy(update={"lease": _new_lease(job)}) if free else None

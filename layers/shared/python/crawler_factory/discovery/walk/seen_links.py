@@ -69,7 +69,7 @@ class SeenLinks(Model):
         job.store.save(f"{FOLDER}/{name}", self)
 
     @classmethod
-    def of_session(cls, job: Job) -> "SeenLinks":
+    def of_session(cls, job: Job) -> SeenLinks:
         everything = cls()
         for name in job.store.names(FOLDER):
             some = job.store.must_load(f"{FOLDER}/{name.removesuffix('.json')}", cls)

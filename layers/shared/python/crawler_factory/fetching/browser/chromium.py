@@ -6,7 +6,7 @@ import signal
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import CancelledError, Future
-from typing import Any, TypeVar
+from typing import Any
 
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
@@ -14,7 +14,6 @@ from crawler_factory.fetching.browser.tunnel import Tunnel
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.robots import USER_AGENT
 
-T = TypeVar("T")
 Event = dict[str, Any]
 
 CALL_SECONDS = 30
@@ -54,20 +53,20 @@ class Chromium:
         """In a single process, one script that never ends holds up every tab."""
         self._is_stuck = self._in_lambda
 
-    def begin(self, call: Coroutine[Any, Any, T]) -> Future[T]:
+    def begin[T](self, call: Coroutine[Any, Any, T]) -> Future[T]:
         if self._closing.is_set():
             call.close()
             raise FetchError("broken", "the browser was closed")
         return asyncio.run_coroutine_threadsafe(call, self._loop)
 
-    def run(self, call: Coroutine[Any, Any, T], seconds: float = CALL_SECONDS) -> T:
+    def run[T](self, call: Coroutine[Any, Any, T], seconds: float = CALL_SECONDS) -> T:
         future = self.begin(call)
         try:
             return future.result(seconds)
         except TimeoutError:
             future.cancel()
             raise FetchError("too_slow", "the answer came too slowly") from None
-        except (Error, CancelledError):  # Playwright's message may quote the request's headers.
+        except Error, CancelledError:  # Playwright's message may quote the request's headers.
             raise FetchError("broken", "the browser broke off") from None
 
     def send(self, method: str, seconds: float = CALL_SECONDS, /, **parameters: Any) -> Event:

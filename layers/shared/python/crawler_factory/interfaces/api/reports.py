@@ -6,6 +6,7 @@ from crawler_factory.interfaces.api.blueprints import ONE
 from crawler_factory.interfaces.api.context import Api
 from crawler_factory.interfaces.api.errors import answers
 from crawler_factory.services import Manifest, manifest_of
+lazy from crawler_factory.services import page_of
 
 PROBING_SECONDS = 15
 """API Gateway waits for 29. Probes are saved, so asking again goes on from where this stopped."""
@@ -26,6 +27,5 @@ def add_routes(api: Api) -> None:
 
     @api.app.get(f"{ONE}/report-page", summary="The report as one HTML page", responses=answers(ReportPage))
     def report_page(session: str) -> ReportPage:
-        from crawler_factory.services import page_of  # Late, so that other routes start sooner.
 
         return ReportPage(html=page_of(gathered(session)))

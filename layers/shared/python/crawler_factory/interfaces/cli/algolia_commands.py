@@ -6,6 +6,10 @@ from typing import Annotated
 import typer
 
 from crawler_factory.interfaces.cli.options import Json, Plan, Rate, SessionId, Yes
+lazy from crawler_factory.algolia import BuildOptions
+lazy from crawler_factory.interfaces.cli import applying, pushing
+lazy from crawler_factory.interfaces.cli.building import create_crawlers, write_configs
+lazy from crawler_factory.interfaces.cli.opening import open_job
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only work the configs out. Needs no account.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Discard edits made at Algolia.")]
@@ -35,9 +39,6 @@ def build(
     adopt: Adopt = None,
 ) -> None:
     """Create an Algolia crawler and index for each selected category."""
-    from crawler_factory.algolia import BuildOptions
-    from crawler_factory.interfaces.cli.building import create_crawlers, write_configs
-    from crawler_factory.interfaces.cli.opening import open_job
 
     options = BuildOptions(
         plan=plan, schedule=schedule, one_crawler=one_crawler, overwrite=overwrite, adopt=adopt or []
@@ -57,10 +58,8 @@ def apply(
     adopt: Adopt = None,
 ) -> None:
     """Build from a folder alone, on any machine."""
-    from crawler_factory.algolia import BuildOptions
-    from crawler_factory.interfaces.cli.applying import apply
 
-    apply(
+    applying.apply(
         folder, BuildOptions(overwrite=overwrite, adopt=adopt or []), dry_run=dry_run, yes=yes, as_json=json
     )
 
@@ -73,9 +72,8 @@ def import_(
     json: Json = False,
 ) -> None:
     """Bring an existing crawler into a folder."""
-    from crawler_factory.interfaces.cli.applying import import_crawler
 
-    import_crawler(file, to, as_json=json)
+    applying.import_crawler(file, to, as_json=json)
 
 
 def push(
@@ -95,9 +93,8 @@ def push(
     ] = False,
 ) -> None:
     """Send the latest crawl to Algolia's indices, with no crawler there."""
-    from crawler_factory.interfaces.cli.pushing import push
 
-    push(
+    pushing.push(
         session,
         yes=yes,
         as_json=json,
@@ -110,9 +107,8 @@ def push(
 
 def search_box(session: SessionId, to: To) -> None:
     """Write a search page for the indices that were built or pushed."""
-    from crawler_factory.interfaces.cli.pushing import write_search_box
 
-    write_search_box(session, to)
+    pushing.write_search_box(session, to)
 
 
 COMMANDS = (build, apply, import_, push, search_box)

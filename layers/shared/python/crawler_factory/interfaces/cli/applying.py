@@ -13,6 +13,7 @@ from crawler_factory.interfaces.cli.text import print_json, printable, say
 from crawler_factory.review import read_site_file
 from crawler_factory.runtime.local.ports import TENANT
 from crawler_factory.services import imports
+lazy from crawler_factory.interfaces.cli.crawling import crawl_if_needed
 
 
 def apply(folder: Path, options: BuildOptions, *, dry_run: bool, yes: bool, as_json: bool) -> None:
@@ -73,7 +74,6 @@ def import_crawler(source: str, folder: Path, *, as_json: bool) -> None:
 
 
 def compare(session: str, source: str, *, as_json: bool, rate: float | None) -> None:
-    from crawler_factory.interfaces.cli.crawling import crawl_if_needed
 
     rival = imports.crawler_named(open_ports(), TENANT, source)
     with open_job(session, rate) as job:

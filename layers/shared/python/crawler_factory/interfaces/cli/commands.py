@@ -4,6 +4,8 @@ import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
+lazy from importlib.metadata import version
+lazy from importlib.util import find_spec
 
 import typer
 
@@ -28,6 +30,21 @@ from crawler_factory.interfaces.cli.options import (
     Url,
     Yes,
 )
+lazy from crawler_factory.core.errors import UsageError
+lazy from crawler_factory.core.settings import Settings
+lazy from crawler_factory.fetching import set_stopped
+lazy from crawler_factory.interfaces.cli import (
+    crawling,
+    demonstrating,
+    discovering,
+    exporting,
+    reporting,
+    serving,
+)
+lazy from crawler_factory.interfaces.cli.listing import list_sessions, list_urls
+lazy from crawler_factory.interfaces.cli.opening import open_ports
+lazy from crawler_factory.interfaces.mcp import create_server
+lazy from crawler_factory.urls import host_of, parse_typed
 
 app = typer.Typer(
     help="Type a domain; get a tested Algolia crawler and index for each kind of content on the site.",
@@ -43,8 +60,6 @@ app.add_typer(governance_commands.webhook, name="webhook")
 
 def _print_version(is_asked: bool) -> None:
     if is_asked:
-        from importlib.metadata import version
-
         print(version("crawler-factory"))
         raise typer.Exit
 
@@ -74,9 +89,8 @@ def discover(
     ] = False,
 ) -> None:
     """Find a site's kinds of content, and learn an extractor for each."""
-    from crawler_factory.interfaces.cli.discovering import start
 
-    start(
+    discovering.start(
         url,
         job="discover",
         owner_allows_ai=allow_ai,
@@ -103,9 +117,8 @@ def map_site(
     headers: Headers = None,
 ) -> None:
     """Print every URL of a site, one a line."""
-    from crawler_factory.interfaces.cli.discovering import start
 
-    start(
+    discovering.start(
         url,
         job="map",
         yes=True,
@@ -122,9 +135,8 @@ def map_site(
 @app.command()
 def resume(session: SessionId, yes: Yes = False, json: Json = False) -> None:
     """Go on with a session from where it stopped."""
-    from crawler_factory.interfaces.cli.discovering import resume
 
-    resume(session, yes=yes, as_json=json)
+    discovering.resume(session, yes=yes, as_json=json)
 
 
 @app.command()
@@ -134,15 +146,13 @@ def replay(
     json: Json = False,
 ) -> None:
     """Try a session's failed shards again, and only those."""
-    from crawler_factory.interfaces.cli.discovering import replay
 
-    replay(session, shards or [], as_json=json)
+    discovering.replay(session, shards or [], as_json=json)
 
 
 @app.command()
 def sessions(json: Json = False) -> None:
     """List the sessions, newest first."""
-    from crawler_factory.interfaces.cli.listing import list_sessions
 
     list_sessions(as_json=json)
 
@@ -154,7 +164,6 @@ def urls(
     csv: Annotated[bool, typer.Option("--csv", help="Print CSV for a spreadsheet.")] = False,
 ) -> None:
     """Print a session's URLs, each with its category."""
-    from crawler_factory.interfaces.cli.listing import list_urls
 
     list_urls(session, as_json=json, as_csv=csv)
 
@@ -167,9 +176,8 @@ def report(
     checklists: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own, as TOML.")] = None,
 ) -> None:
     """Write the evidence report: what the site has, and what it lacks."""
-    from crawler_factory.interfaces.cli.reporting import report
 
-    report(session, as_json=json, out=out, checklists=checklists)
+    reporting.report(session, as_json=json, out=out, checklists=checklists)
 
 
 @app.command()
@@ -186,9 +194,8 @@ def crawl(
     ] = None,
 ) -> None:
     """Run the selected categories' extractors here, and print the records."""
-    from crawler_factory.interfaces.cli.crawling import crawl
 
-    crawl(session, as_json=json, rate=rate, limit=limit, from_saved=saved)
+    crawling.crawl(session, as_json=json, rate=rate, limit=limit, from_saved=saved)
 
 
 @app.command()
@@ -202,9 +209,8 @@ def export(
     json: Json = False,
 ) -> None:
     """Write the latest crawl as files for other tools."""
-    from crawler_factory.interfaces.cli.exporting import export
 
-    export(session, format, to, since, as_json=json)
+    exporting.export(session, format, to, since, as_json=json)
 
 
 for command in (*search_commands.COMMANDS, *algolia_commands.COMMANDS):
@@ -218,24 +224,18 @@ def serve(
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")] = 8480,
 ) -> None:
     """Serve the dashboard and the HTTP API to this machine."""
-    from crawler_factory.interfaces.cli.serving import serve
 
-    serve(port)
+    serving.serve(port)
 
 
 @app.command()
 def mcp() -> None:
     """Serve an AI agent over standard input and output. It cannot build or delete."""
-    from importlib.util import find_spec
-
-    from crawler_factory.core.errors import UsageError
-    from crawler_factory.core.settings import Settings
 
     if not find_spec("mcp"):
         # With our own Python, whose pip knows the package already and so looks up only what it lacks.
         install = f"{shlex.quote(sys.executable)} -m pip install 'crawler-factory[mcp]'"
         raise UsageError(f"This needs the `mcp` extra: {install}")
-    from crawler_factory.interfaces.mcp import create_server
 
     create_server(Settings.from_environment()).run()
 
@@ -249,9 +249,6 @@ def stop_host(
     host: str, undo: Annotated[bool, typer.Option("--undo", help="Let traffic go again.")] = False
 ) -> None:
     """Stop all traffic to one host, from every session."""
-    from crawler_factory.fetching import set_stopped
-    from crawler_factory.interfaces.cli.opening import open_ports
-    from crawler_factory.urls import host_of, parse_typed
 
     set_stopped(open_ports().table, host_of(parse_typed(host).url), stopped=not undo)
 
@@ -259,9 +256,8 @@ def stop_host(
 @app.command()
 def demo(json: Json = False) -> None:
     """Run the main job on a small sample site, served on this machine."""
-    from crawler_factory.interfaces.cli.demonstrating import demo
 
-    demo(as_json=json)
+    demonstrating.demo(as_json=json)
 
 
 app.command()(practice_commands.sample_shop)

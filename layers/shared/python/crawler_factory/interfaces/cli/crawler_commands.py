@@ -1,22 +1,23 @@
 """`crawlers ...`: the commands and their options."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from crawler_factory.interfaces.cli.exits import Exit
 from crawler_factory.interfaces.cli.options import Json, SessionId
 from crawler_factory.interfaces.cli.text import print_json, printable, say
-
-if TYPE_CHECKING:
-    from crawler_factory.algolia import Action, Outcome, RunControl
+lazy from crawler_factory.algolia import Action, Outcome, RunControl
+lazy from crawler_factory.interfaces.cli.opening import is_folder, open_job, open_ports
+lazy from crawler_factory.runtime.local.ports import TENANT
+lazy from crawler_factory.services import builds
 
 app = typer.Typer(help="List and run your Algolia crawlers.", no_args_is_help=True, rich_markup_mode=None)
 
 One = Annotated[str, typer.Argument(metavar="CRAWLER", help="Its name or id.")]
 Some = Annotated[list[str], typer.Argument(metavar="CRAWLER...", help="Their names or ids.")]
 Confirm = Annotated[str | None, typer.Option(metavar="TEXT", help="What you would be asked to type.")]
-ACTIONS: "dict[Action, str]" = {
+ACTIONS: dict[Action, str] = {
     "crawl": "Crawl now.",
     "pause": "Pause the crawl and the schedule.",
     "resume": "Go on after a pause.",
@@ -26,10 +27,7 @@ ACTIONS: "dict[Action, str]" = {
 }
 
 
-def _control() -> "RunControl":
-    from crawler_factory.interfaces.cli.opening import open_ports
-    from crawler_factory.runtime.local.ports import TENANT
-    from crawler_factory.services import builds
+def _control() -> RunControl:
 
     return builds.run_control(open_ports(), TENANT)
 
@@ -44,10 +42,10 @@ def _show(rows: list[Any], columns: tuple[str, ...], as_json: bool) -> None:
     lines = [[name.replace("_", " ").capitalize() for name in columns], *cells]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
-        print("  ".join(map(str.ljust, line, widths)).rstrip())
+        print("  ".join(map(str.ljust, line, widths, strict=True)).rstrip())
 
 
-def _report(outcomes: "list[Outcome]", as_json: bool) -> None:
+def _report(outcomes: list[Outcome], as_json: bool) -> None:
     _show(outcomes, ("crawler", "message"), as_json)
     raise typer.Exit(Exit.DONE if all(outcome.ok for outcome in outcomes) else Exit.FAILED)
 
@@ -67,7 +65,7 @@ def list_crawlers(
         say(f"There are {found.total:,} in all. Add --page {page + 1} for more.")
 
 
-def _add_action(action: "Action", about: str) -> None:
+def _add_action(action: Action, about: str) -> None:
     @app.command(action, help=about)
     def act(crawlers: Some, json: Json = False) -> None:
         with _control() as control:
@@ -100,8 +98,6 @@ def delete_index(
     session: SessionId, index: Annotated[str, typer.Argument(help="Its name.")], confirm: Confirm = None
 ) -> None:
     """Delete a pushed index that the blueprint no longer has."""
-    from crawler_factory.interfaces.cli.opening import is_folder, open_job
-    from crawler_factory.services import builds
 
     with open_job(session, offline=is_folder(session)) as job:
         typed = confirm or typer.prompt(f"To delete, type: {printable(index)}\n", err=True)

@@ -44,7 +44,7 @@ def crawl_if_needed(job: Job, *, must_be_recent: bool = False) -> bool:
     return bool(listing.lost)
 
 
-def _crawl(job: Job, printer: "_Printer", limit: int | None, from_saved: bool | None) -> bool:
+def _crawl(job: Job, printer: _Printer, limit: int | None, from_saved: bool | None) -> bool:
     with CRAWL.lock(job).held(while_waiting=lambda: progress(WAITING)):
         last, state = crawl_state(job.store), begin_crawl(job, limit, from_saved=from_saved)
         if state.number == last.number:

@@ -21,6 +21,8 @@ from crawler_factory.job import Job
 from crawler_factory.runtime.local.ports import TENANT
 from crawler_factory.runtime.local.runner import Watcher, run
 from crawler_factory.services import sessions
+lazy from crawler_factory.crawl import last_check
+lazy from crawler_factory.interfaces.cli.rediscovering import look_again
 
 
 def start(
@@ -55,8 +57,6 @@ def start(
 def resume(session: str, *, yes: bool, as_json: bool) -> None:
     with open_job(session) as job:
         if job.session.earlier:
-            from crawler_factory.interfaces.cli.rediscovering import look_again
-
             return look_again(job.session.earlier[-1], as_json=as_json, rate=None, plan=None, begun=job)
         raise typer.Exit(carry_out(job, yes=yes or job.session.options.job == "map", as_json=as_json))
 
@@ -85,7 +85,6 @@ def carry_out(job: Job, *, yes: bool, as_json: bool, resume: bool = True) -> Exi
 
 
 def _say_findings(job: Job) -> None:
-    from crawler_factory.crawl import last_check
 
     report = last_check(job.store)
     for finding in report.serious if report else ():
@@ -110,7 +109,7 @@ def run_here(job: Job, watcher: Watcher, *, resume: bool = True) -> None:
     how_to_resume = f"Go on with: crawler-factory resume {job.session.id}"
     try:
         run(job, watcher, resume=resume)
-    except (KeyboardInterrupt, typer.Abort):
+    except KeyboardInterrupt, typer.Abort:
         say("", f"Stopped, with progress saved. {how_to_resume}")
         raise KeyboardInterrupt from None
     except CrawlerFactoryError as error:

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from crawler_factory.interfaces.cli.options import Json, Plan, Rate
+lazy from crawler_factory.interfaces.cli import rediscovering
 
 
 def rediscover(
@@ -17,7 +18,6 @@ def rediscover(
     plan: Plan = None,
 ) -> None:
     """Discover a site again, report what has changed, and propose the repair."""
-    from crawler_factory.interfaces.cli import rediscovering
 
     if approve + rollback + due > 1:
         raise typer.BadParameter("give only one of --approve, --rollback and --due")

@@ -1,12 +1,18 @@
 """`audit`, `prune` and `webhook`."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-if TYPE_CHECKING:
-    from crawler_factory.pipeline import Delivery, Webhooks
+lazy from crawler_factory.core.errors import CrawlerFactoryError
+lazy from crawler_factory.core.settings import Settings
+lazy from crawler_factory.interfaces.cli.opening import open_ports
+lazy from crawler_factory.interfaces.cli.text import printable
+lazy from crawler_factory.pipeline import Delivery, Webhooks
+lazy from crawler_factory.runtime.local.ports import TENANT
+lazy from crawler_factory.services import retention
+lazy from crawler_factory.storage import Trail
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, an object a line.")]
 
@@ -15,10 +21,6 @@ webhook = typer.Typer(help="Have events sent to a program of yours.", no_args_is
 
 def audit(json: Json = False) -> None:
     """Print who edited, approved, built and deleted what, oldest first."""
-    from crawler_factory.interfaces.cli.opening import open_ports
-    from crawler_factory.interfaces.cli.text import printable
-    from crawler_factory.runtime.local.ports import TENANT
-    from crawler_factory.storage import Trail
 
     for entry in Trail(open_ports().table, TENANT).entries():
         cells = (f"{entry.at:%Y-%m-%d %H:%M:%S}", entry.who, entry.did, entry.session or "", entry.what)
@@ -32,10 +34,6 @@ def prune(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list the sessions.")] = False,
 ) -> None:
     """Remove the shards, saved pages, crawls and credentials of old sessions, if replaced or failed."""
-    from crawler_factory.core.settings import Settings
-    from crawler_factory.interfaces.cli.opening import open_ports
-    from crawler_factory.runtime.local.ports import TENANT
-    from crawler_factory.services import retention
 
     settings = Settings.from_environment()
     days = settings.retention_days if older_than is None else older_than
@@ -66,22 +64,18 @@ def log(json: Json = False) -> None:
 @webhook.command()
 def retry(json: Json = False) -> None:
     """Send again the events that did not arrive."""
-    from crawler_factory.core.errors import CrawlerFactoryError
 
     _print(tried := list(_webhooks().retry()), json)
     if not all(delivery.delivered for delivery in tried):
         raise CrawlerFactoryError("The endpoint has still not taken every event.")
 
 
-def _webhooks() -> "Webhooks":
-    from crawler_factory.interfaces.cli.opening import open_ports
-    from crawler_factory.pipeline import Webhooks
-    from crawler_factory.runtime.local.ports import TENANT
+def _webhooks() -> Webhooks:
 
     return Webhooks(open_ports(), TENANT)
 
 
-def _print(deliveries: Iterable["Delivery"], as_json: bool) -> None:
+def _print(deliveries: Iterable[Delivery], as_json: bool) -> None:
     for each in deliveries:
         cells = (f"{each.at:%Y-%m-%d %H:%M:%S}", each.id, each.type, ", ".join(each.attempts))
         print(each.model_dump_json() if as_json else "\t".join(cells))

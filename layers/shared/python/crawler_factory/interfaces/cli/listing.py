@@ -12,6 +12,8 @@ from crawler_factory.job import Job, Ports, session_lock
 from crawler_factory.runtime.local.ports import TENANT
 from crawler_factory.services import status_of
 from crawler_factory.storage import newest_first
+lazy from crawler_factory.algolia import recorded_standing
+lazy from crawler_factory.services import Label, UrlRows, spreadsheet
 
 
 def list_sessions(*, as_json: bool) -> None:
@@ -51,7 +53,6 @@ def _is_behind(ports: Ports, session: Session) -> bool | None:
         with Job(ports, TENANT, session.id) as job:
             if not last_start(job):
                 return False
-            from crawler_factory.algolia import recorded_standing
 
             return recorded_standing(job).behind
     except CrawlerFactoryError as error:
@@ -66,7 +67,6 @@ def _status(ports: Ports, session: Session) -> str:
 
 
 def list_urls(session: str, *, as_json: bool, as_csv: bool) -> None:
-    from crawler_factory.services import Label, UrlRows, spreadsheet
 
     def rest_of_object(label: Label) -> str:
         return '", ' + json.dumps(label.model_dump(exclude=None if label.menu else {"menu"})).removeprefix(

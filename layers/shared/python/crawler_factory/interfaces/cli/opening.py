@@ -6,6 +6,9 @@ from pathlib import Path
 from crawler_factory.core.settings import PREFIX, Settings
 from crawler_factory.job import Job, Ports
 from crawler_factory.runtime.local.ports import TENANT, local_ports
+lazy from crawler_factory.fetching import parse_credentials
+lazy from crawler_factory.interfaces.cli.text import say
+lazy from crawler_factory.services import open_folder, write_back
 
 
 def open_ports() -> Ports:
@@ -20,8 +23,6 @@ def is_folder(name: str) -> bool:
 def open_job(session: str, rate: float | None = None, *, offline: bool = False) -> Job:
     if not (is_folder(session) or offline):
         return Job(open_ports(), TENANT, session.strip().lower(), rate=rate)
-    from crawler_factory.fetching import parse_credentials
-    from crawler_factory.services import open_folder
 
     headers = parse_credentials(
         os.environ.get(f"{PREFIX}BASIC_AUTH"), os.environ.get(f"{PREFIX}HEADER", "").splitlines()
@@ -34,8 +35,5 @@ def open_job(session: str, rate: float | None = None, *, offline: bool = False) 
 def save_to_folder(job: Job, session: str) -> None:
     """After a change to a session that was named by its folder."""
     if is_folder(session):
-        from crawler_factory.interfaces.cli.text import say
-        from crawler_factory.services import write_back
-
         write_back(job, Path(session))
         say(f"Saved in {session}.")

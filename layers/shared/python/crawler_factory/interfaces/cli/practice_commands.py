@@ -7,13 +7,15 @@ from typing import Annotated
 import typer
 
 from crawler_factory.core.errors import CrawlerFactoryError
+lazy from crawler_factory.algolia import PLANS, VARIABLES
+lazy from crawler_factory.testing import StandIn, sample_site_in_a_thread
+lazy from crawler_factory.urls import origin_of, parse_typed
 
 
 def sample_shop(
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")] = 8481,
 ) -> None:
     """Serve a made-up tea shop to this machine, until Ctrl-C."""
-    from crawler_factory.testing import sample_site_in_a_thread
 
     try:
         with sample_site_in_a_thread(port) as origin:
@@ -35,9 +37,6 @@ def stand_in(
     plan: Annotated[str, typer.Option(help="Whose limits it has: free, grow or premium.")] = "free",
 ) -> None:
     """Serve a stand-in for Algolia until Ctrl-C. It first prints the variables that lead to it, as JSON."""
-    from crawler_factory.algolia import PLANS, VARIABLES
-    from crawler_factory.testing import StandIn
-    from crawler_factory.urls import origin_of, parse_typed
 
     if plan not in PLANS:
         raise typer.BadParameter(f"the plans are {', '.join(PLANS)}")

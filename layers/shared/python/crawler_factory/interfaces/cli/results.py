@@ -3,11 +3,12 @@
 from crawler_factory.algolia import has_written
 from crawler_factory.interfaces.cli.text import print_json
 from crawler_factory.job import Job
+lazy from crawler_factory.algolia import standing_of
+lazy from crawler_factory.interfaces.cli.standing import say_standing
+lazy from crawler_factory.services import latest_summary
 
 
 def print_blueprint(job: Job, next_steps: dict[str, str], *, as_json: bool) -> None:
-    # Late, so that `map` does not load what a blueprint is made of.
-    from crawler_factory.services import latest_summary
 
     summary = latest_summary(job)
     if as_json:
@@ -23,14 +24,10 @@ def algolia_as_json(job: Job) -> dict[str, object]:
     """Empty for a session that was never built or pushed, which need not load what a build is made of."""
     if not has_written(job):
         return {}
-    from crawler_factory.algolia import standing_of
 
     return {"algolia": standing_of(job).model_dump(mode="json")}
 
 
 def say_how_algolia_stands(job: Job, *, may_ask: bool = False) -> None:
     if has_written(job):
-        from crawler_factory.algolia import standing_of
-        from crawler_factory.interfaces.cli.standing import say_standing
-
         say_standing(job, standing_of(job), may_ask=may_ask)

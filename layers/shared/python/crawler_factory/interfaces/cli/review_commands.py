@@ -7,6 +7,7 @@ import typer
 from typer.core import TyperGroup
 
 from crawler_factory.interfaces.cli.options import SessionId
+lazy from crawler_factory.interfaces.cli.reviewing import Review
 
 
 class _OptionsAnywhere(TyperGroup):
@@ -39,7 +40,6 @@ def review(
     json: Annotated[bool, typer.Option("--json", help="Print the blueprint as JSON.")] = False,
 ) -> None:
     """Show a blueprint and what is ready to build, or change it."""
-    from crawler_factory.interfaces.cli.reviewing import Review
 
     context.obj = Review(session, made_on=on, as_json=json)
     if context.invoked_subcommand is None:

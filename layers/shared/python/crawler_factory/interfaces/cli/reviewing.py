@@ -15,6 +15,7 @@ from crawler_factory.interfaces.cli.text import print_json, printable, say
 from crawler_factory.job import Job
 from crawler_factory.review import EDIT
 from crawler_factory.services import blueprints
+lazy from crawler_factory.services import REPLACED, files_of, write_back
 
 
 @dataclass
@@ -64,7 +65,6 @@ class Review:
         print(*map(printable, blueprints.changes_in(open_job(self.session), version, since)), sep="\n")
 
     def export(self, folder: Path) -> None:
-        from crawler_factory.services import REPLACED, files_of
 
         with open_job(self.session) as job:
             if is_folder(self.session) and folder.resolve() == Path(self.session).resolve():
@@ -72,7 +72,6 @@ class Review:
             write_files(job, folder, files_of(job), in_place_of=REPLACED)
 
     def import_files(self, folder: Path) -> None:
-        from crawler_factory.services import write_back
 
         with open_job(self.session) as job:
             outcome, is_own = blueprints.import_files(job, folder, self.made_on)

@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 
 from crawler_factory.interfaces.cli.options import Json, Rate, SessionId
+lazy from crawler_factory.interfaces.cli import applying, checking
+lazy from crawler_factory.interfaces.cli.searching import print_hits
 
 
 def check(
@@ -24,9 +26,8 @@ def check(
     live: Annotated[bool, typer.Option("--live", help="Ask the indices at Algolia.")] = False,
 ) -> None:
     """Examine the records of the whole site, and test its search."""
-    from crawler_factory.interfaces.cli.checking import check
 
-    check(session, as_json=json, rate=rate, fix=fix, queries=queries, floor=floor, live=live)
+    checking.check(session, as_json=json, rate=rate, fix=fix, queries=queries, floor=floor, live=live)
 
 
 def search(
@@ -48,7 +49,6 @@ def search(
     hybrid: Annotated[bool, typer.Option("--hybrid", help="Search by meaning too.")] = False,
 ) -> None:
     """Search the records of the latest `crawl`, as the indices at Algolia would."""
-    from crawler_factory.interfaces.cli.searching import print_hits
 
     print_hits(
         session,
@@ -70,9 +70,8 @@ def compare(
     rate: Rate = None,
 ) -> None:
     """Run another crawler on the site, and compare its records and search with ours."""
-    from crawler_factory.interfaces.cli.applying import compare
 
-    compare(session, crawler, as_json=json, rate=rate)
+    applying.compare(session, crawler, as_json=json, rate=rate)
 
 
 COMMANDS = (check, search, compare)

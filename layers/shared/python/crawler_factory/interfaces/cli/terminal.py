@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 import typer
 from pydantic import ValidationError
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, Progress, SpinnerColumn, TimeElapsedColumn
 
 from crawler_factory.core.errors import UsageError
 from crawler_factory.core.session import Answer, Preflight
@@ -25,9 +27,6 @@ LOG_EVERY_SECONDS = 10
 def progress(what: str) -> Iterator[Bar]:
     """A bar on a terminal. In a log, a line now and then."""
     if sys.stderr.isatty():
-        from rich.console import Console
-        from rich.progress import BarColumn, Progress, SpinnerColumn, TimeElapsedColumn
-
         columns = (SpinnerColumn(), what, BarColumn(), "{task.description}", TimeElapsedColumn())
         with Progress(
             *columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()

@@ -5,11 +5,9 @@ import re
 import shlex
 import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from crawler_factory.core.gap import Gap
-    from crawler_factory.crawl import CheckFinding
+lazy from crawler_factory.core.gap import Gap
+lazy from crawler_factory.crawl import CheckFinding
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 SHOWN_GAPS = 15
@@ -33,7 +31,7 @@ def print_json_lines(values: Iterable[object]) -> None:
     sys.stdout.writelines(json.dumps(value) + "\n" for value in values)
 
 
-def gap_lines(gaps: list["Gap"]) -> list[str]:
+def gap_lines(gaps: list[Gap]) -> list[str]:
     lines = []
     for gap in gaps[:SHOWN_GAPS]:
         url = (gap.url or "")[:LONGEST_URL] + "…" * (len(gap.url or "") > LONGEST_URL)
@@ -44,7 +42,7 @@ def gap_lines(gaps: list["Gap"]) -> list[str]:
     return lines
 
 
-def finding_lines(finding: "CheckFinding", session: str) -> list[str]:
+def finding_lines(finding: CheckFinding, session: str) -> list[str]:
     command = (
         (finding.command or "").replace("SESSION", session).replace("CATEGORY", shlex.quote(finding.category))
     )

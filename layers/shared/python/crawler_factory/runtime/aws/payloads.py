@@ -31,10 +31,10 @@ class ExecutionState(SessionRef):
     events: int = 0
     """About how many are in the execution's history."""
 
-    def go(self) -> "ExecutionState":
+    def go(self) -> ExecutionState:
         return self.model_copy(update={"then": "go", "seconds": 0, "tasks": []})
 
-    def wait(self) -> "ExecutionState":
+    def wait(self) -> ExecutionState:
         """Twice as long as the last time, unless something has happened since."""
         seconds = min(max(1, 2 * self.seconds), int(os.environ["CRAWLER_FACTORY_POLL_SECONDS"]))
         return self.go().model_copy(update={"then": "wait", "seconds": seconds})

@@ -53,7 +53,7 @@ class _Queued(Model):
 
 
 @cache
-def _sqs() -> "SQSClient":
+def _sqs() -> SQSClient:
     return boto3.client("sqs", config=CLIENTS)
 
 

@@ -16,7 +16,7 @@ READS_AT_ONCE = 32
 
 
 class TableWithTrailInS3(DynamoTable):
-    def __init__(self, dynamodb: "DynamoDBClient", table: str, s3: "S3Client", bucket: str) -> None:
+    def __init__(self, dynamodb: DynamoDBClient, table: str, s3: S3Client, bucket: str) -> None:
         super().__init__(dynamodb, table)
         self._s3, self._bucket = s3, bucket
 

@@ -12,6 +12,8 @@ from crawler_factory.job import Job, session_lock
 from crawler_factory.pipeline import CRAWL, DISCOVERY, update_mirror
 from crawler_factory.runtime.local.ports import local_ports
 from crawler_factory.services import CRAWLING
+lazy from crawler_factory.runtime.local.runner import Unattended, run, run_track
+lazy from crawler_factory.services import carry_out
 
 
 class ProcessLauncher:
@@ -48,8 +50,6 @@ class ProcessLauncher:
 
 
 def _work(tenant: str, session: str, operation: str | None = None) -> None:
-    from crawler_factory.runtime.local.runner import Unattended, run, run_track
-    from crawler_factory.services import carry_out
 
     with Job(local_ports(Settings.from_environment()), tenant, session) as job:
         if operation == CRAWLING:

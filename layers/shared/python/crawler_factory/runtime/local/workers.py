@@ -8,16 +8,13 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, Protocol
 
 from crawler_factory.core.session import Session, SessionRef
 from crawler_factory.discovery import needs_browser
 from crawler_factory.fetching import AT_ONCE
 from crawler_factory.job import Job, Ports
 from crawler_factory.pipeline import Stage
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 # Forking is several times quicker than starting Python anew, but only Linux can be trusted with it.
 _CONTEXT = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
@@ -28,7 +25,7 @@ CORES = os.cpu_count() or 1
 
 
 class Pool(Protocol):
-    def submit(
+    def submit[**P, T](
         self, step: Callable[Concatenate[Job, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> Future[T]: ...
 
@@ -63,7 +60,9 @@ class _Threads:
         self._job = job
         self._executor = ThreadPoolExecutor(AT_ONCE)
 
-    def submit(self, step: Callable[Concatenate[Job, P], T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+    def submit[**P, T](
+        self, step: Callable[Concatenate[Job, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> Future[T]:
         return self._executor.submit(step, self._job, *args, **kwargs)
 
     def close(self) -> None:
@@ -87,7 +86,9 @@ class _Processes:
         self._executor.submit(int)
         gc.unfreeze()
 
-    def submit(self, step: Callable[Concatenate[Job, P], T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+    def submit[**P, T](
+        self, step: Callable[Concatenate[Job, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> Future[T]:
         future = self._executor.submit(_run, self._job.session, step, args, kwargs)
         self._unfinished.add(future)
         future.add_done_callback(self._unfinished.discard)
@@ -113,6 +114,6 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _run(session: Session, step: Callable[..., T], args: tuple[Any, ...], kwargs: dict[str, Any]) -> T:
+def _run[T](session: Session, step: Callable[..., T], args: tuple[Any, ...], kwargs: dict[str, Any]) -> T:
     _job.session = session
     return step(_job, *args, **kwargs)

@@ -43,7 +43,7 @@ def restore_sample_pages(job: Job, folder: Path) -> None:
         for name in (name.removesuffix(".json") for name in files if name.endswith(".json")):
             result = WebPage.model_validate_json(files[f"{name}.json"])
             job.pages.save(Visit(result, Page(result.url, files[f"{name}.html"], result.content_type)))
-    except (tarfile.TarError, lzma.LZMAError, EOFError, KeyError, ValidationError):
+    except tarfile.TarError, lzma.LZMAError, EOFError, KeyError, ValidationError:
         raise UsageError(
             f"{folder / PAGES} has been damaged. Restore it from git, or export the site again."
         ) from None

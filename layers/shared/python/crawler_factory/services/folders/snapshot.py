@@ -60,7 +60,7 @@ class Snapshot(Model):
     seeds: str = ""
 
     @classmethod
-    def of(cls, job: Job) -> "Snapshot":
+    def of(cls, job: Job) -> Snapshot:
         blueprint, walked, read = (
             latest_blueprint(job.store),
             job.sibling(job.session.inventory_from),
@@ -88,7 +88,7 @@ class Snapshot(Model):
         )
 
     @classmethod
-    def read(cls, folder: Path) -> "Snapshot":
+    def read(cls, folder: Path) -> Snapshot:
         try:
             return cls.model_validate_json((folder / FACTS).read_bytes().removeprefix(b"\xef\xbb\xbf"))
         except OSError as error:

@@ -39,7 +39,7 @@ class Checklists(Model):
     documents: list[Item] = []
 
     @classmethod
-    def read(cls, file: Path = BUILT_IN) -> "Checklists":
+    def read(cls, file: Path = BUILT_IN) -> Checklists:
         try:
             checklists = cls.model_validate(tomllib.loads(file.read_text("utf-8-sig")))
             if checklists.concepts or checklists.documents:
