@@ -76,6 +76,7 @@ def test_a_sound_site_passes_and_a_floor_on_ones_own_queries_fails(cli, serve):
     report = cli.json("check", session, "--queries", "mine.csv", "--floor", 0.6, exits=3)
     assert (report["findings"], report["pages"], report["search"]["kinds"]["yours"]["first"]) == ([], 23, 0.5)
     assert report["search"]["first"] > 0.9 and report["search"]["kinds"]["sku"] == {"queries": 8, "first": 1}
+    assert report["search"]["without_link_text"]["yours"] == {"queries": 2, "first": 0.5}
     assert "do not have these words" in report["search"]["misses"][-1]["cause"]
     assert "checked" not in cli("build", session, "--dry-run").stderr
     assert cli.json("report", session)["check"]["crawl"] == 1

@@ -248,16 +248,25 @@ def test_dead_links_make_no_category_and_no_doubt(cli, serve):
     assert (category["content_type"], category["lacks"]) == ("marketing", [])
 
 
-def test_a_manuals_pages_without_code_stay_in_the_manual():
-    def sample(section, docs, template="manual"):
-        in_site = SimpleNamespace(section=section)
-        return SimpleNamespace(
-            in_site=in_site, template=frozenset([template]), scores={"docs": docs, "marketing": 1 - docs}
-        )
+def scored(section, docs, template="manual", event=0, hints=()):
+    return SimpleNamespace(
+        in_site=SimpleNamespace(section=section, hints=hints, declared=()),
+        template=frozenset([template]),
+        scores={"docs": docs, "event": event, "marketing": 1 - docs - event},
+    )
 
-    others = [sample("guide", 0.3), sample("company", 0.3), sample("guide", 0.3, "landing")]
-    favour_the_manual([*(sample("guide", 0.9) for _ in range(8)), *others])
+
+def test_a_manuals_pages_without_code_stay_in_the_manual():
+    others = [scored("guide", 0.3), scored("company", 0.3), scored("guide", 0.3, "landing")]
+    favour_the_manual([*(scored("guide", 0.9) for _ in range(8)), *others])
     assert [each.scores["docs"] > 0.5 for each in others] == [True, False, False]
+
+
+def test_in_a_manual_an_event_needs_a_time():
+    time = SimpleNamespace(source="round_time", content_type="event")
+    others = [scored("session", 0.08, event=0.9, hints=hints) for hints in ([], [time])]
+    favour_the_manual([*(scored("guide", 0.9) for _ in range(8)), *others])
+    assert [max(each.scores, key=each.scores.get) for each in others] == ["docs", "event"]
 
 
 def test_a_folder_called_current_is_no_version_on_a_site_without_a_manual(cli, serve):

@@ -175,3 +175,30 @@ def test_a_long_site_name_is_taken_off_the_title():
     head = f'<title>Rivets – {name}</title><meta property="og:site_name" content="{name}">'
     sample = page(paragraphs("rivets"), head=head)
     assert learn_extractor([sample], "person").run(sample)[0]["title"] == "Rivets"
+
+
+def test_the_first_numbered_section_is_not_the_title_on_a_page_of_another_template():
+    def entry(topic):
+        return page(f"<h1>Old {topic}</h1>{paragraphs(topic)}", "<title>Mending things</title>")
+
+    extractor = learn_extractor([entry("kettles")], "docs")
+    sections = f"<h1>1. Overview</h1>{paragraphs('lids')}<h1>2. Details</h1>{paragraphs('steam')}"
+    [first, *_] = extractor.run(page(sections, "<title>Kettle lids</title>"))
+    assert first["hierarchy"]["lvl1"] == "Kettle lids"
+    [first, *_] = extractor.run(page(f"<h1>1. Spouts</h1>{paragraphs('lids')}", "<title>Kettle lids</title>"))
+    assert first["hierarchy"]["lvl1"] == "1. Spouts"
+
+
+@pytest.mark.parametrize(
+    ("entry", "is_an_entry"),
+    [
+        ('<a name="{0}"></a><p><b>{0}(X)</b></p><p>{1}', True),
+        ('<dl><a name="{0}"></a><dt><p><b>{0}(X)</b></dt><dd>{1}</dd></dl>', True),
+        ('<a name="{0}"></a><p>{0}(X)</p><p>{1}</p>', False),
+    ],
+)
+def test_a_bold_line_after_a_named_anchor_is_an_entry(entry, is_an_entry):
+    entries = "".join(entry.format(topic, prose(topic)[0]) for topic in TOPICS[:3])
+    records = records_of(f"<main><h1>Kettles</h1>{entries}</main>")
+    found = [(each["anchor"], each["hierarchy"]["lvl2"]) for each in records if each["type"] == "lvl2"]
+    assert found == ([(topic, f"{topic}(X)") for topic in TOPICS[:3]] if is_an_entry else [])

@@ -1,5 +1,6 @@
 """A site in git: any machine can deploy it, check it and repair it."""
 
+import re
 import shutil
 
 import pytest
@@ -88,10 +89,19 @@ def test_a_scheduled_job_checks_a_folder_and_repairs_it_as_a_change_to_its_files
     session, file, job = cli.discover(site)["session"], cli.folder / "site/site.toml", cli.elsewhere("ci")
     cli("review", session, "export", "site")
     edit(file, 'name = "Blog"', 'name = "Journal"  # As the menu has it.')
-    assert "private address" in job("crawl", "site", "--limit", 1, exits=1).stderr
+    refused = job("check", "site", exits=1).stderr
+    assert "private address" in refused and "nothing was checked" in refused
     job.env["CRAWLER_FACTORY_ALLOW_NETWORKS"] = "127.0.0.1/32"
     assert job.json("check", "site")["pages"] == 23
     assert job.json("rediscover", "site")["changes"] == []
+
+    # Its sample pages show what a redesign has moved into the text.
+    site.files = {
+        path: re.sub("</?(main|article|nav|header|footer)", lambda tag: tag[0].replace(tag[1], "div"), html)
+        for path, html in files.items()
+    }
+    assert "take in text that they left out" in job("rediscover", "site").stdout
+    site.files = files
 
     guides = {
         f"/guides/{words_for(str(n), 2).replace(' ', '-')}": page(

@@ -29,6 +29,8 @@ class SearchTest(Score):
     where: Literal["here", "algolia"] = "here"
     link_text: bool
     """Whether the records had the text of the links to them."""
+    without_link_text: dict[str, Score] = {}
+    """If they had, the `kinds` that Algolia's crawler would give."""
 
 
 class Mend(Model):

@@ -51,7 +51,8 @@ def finish_crawl(job: Job, _deadline: Deadline) -> bool:
         standing = [run for run in state.earlier if state.limit and not run.limit]
         Inventory.of(job).add(found, f"crawl-{job.session.id}-{state.number}", FOUND)
         _listing_of(job, state, base, changes).save(store, survey.by_batch())
-        if not state.limit:
+        # A site's folder brings the facts of a sound crawl, which a failed first one must not replace.
+        if not state.limit and changes.with_records > changes.lost:
             survey.tally.facts(survey.levels_by_group()).save(store)
     for batch in set(batch_names(store, state)) - (set() if is_void else set(batches)):
         delete_batch(store, batch)
@@ -161,6 +162,7 @@ def _listing_of(job: Job, state: CrawlState, base: Listing | None, changes: Chan
         **dict(state.runs[-1]),
         fetched_at=saved.fetched_at if saved else state.started_at,
         finished_at=saved.finished_at if saved else datetime.now(UTC),
+        has_records=bool(changes.with_records),
         lost=changes.lost,
         site_as_of=site_as_of(job),
     )

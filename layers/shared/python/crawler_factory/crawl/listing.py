@@ -65,6 +65,7 @@ class Listing(Run):
     """When the site was last asked for all of these pages."""
     finished_at: datetime | None = None
     """When the crawl that asked for them ended."""
+    has_records: bool = True
     lost: int = 0
     """Pages."""
     site_as_of: str = ""

@@ -68,6 +68,10 @@ class Changes(Model):
     examples: dict[str, list[str]] = {}
     """By the names above."""
 
+    @property
+    def with_records(self) -> int:
+        return self.added + self.changed + self.unchanged
+
 
 class CrawlState(Run):
     finished: bool = True

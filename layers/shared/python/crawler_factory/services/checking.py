@@ -46,6 +46,11 @@ def check_crawl(
     blueprint = blueprint_numbered(job.store, listing.blueprint_version)
     with unreplaced(job, listing):
         found = examine(crawled_pages(job, blueprint, listing), judges_types=True)
+    if not found.pages:
+        advice = Advice("Crawl again.", f"`crawler-factory crawl {job.session.id}` shows why.")
+        raise NotFoundError(
+            f"No page of crawl {listing.number} gave a record, so nothing was checked.", advice
+        )
     with engine_of(job, cache) as engine:
         findings = [*found.findings, *left_out(job, blueprint, engine.has_phrase)]
         search = _test_search(job, listing, engine, [*queries_of(found.sample), *own_queries], live=live)
@@ -98,10 +103,15 @@ def _test_search(
         if entry.records and (url := page_of(entry.page_url)) in wanted
     }
     if not live:
-        link_text = uses_link_text(job)
-        return run_search_test(
-            queries, asking_here(engine, link_text=link_text), having.__contains__, link_text=link_text
-        )
+
+        def test_here(*, link_text: bool) -> SearchTest:
+            ask = asking_here(engine, link_text=link_text)
+            return run_search_test(queries, ask, having.__contains__, link_text=link_text)
+
+        test = test_here(link_text=uses_link_text(job))
+        if test.link_text:
+            test.without_link_text = test_here(link_text=False).kinds
+        return test
     indices = LiveSearch(job, account_of(job.ports, job.store.ref.tenant, for_crawlers=False))
     test = run_search_test(
         queries,

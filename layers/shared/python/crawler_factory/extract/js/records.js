@@ -61,15 +61,16 @@ function docSearchRecords(fields, text) {
   return records.slice(0, 750);
 }
 
-// The text under each heading. API entries (a <dt> with an id) count as headings.
+// The text under each heading. API entries count as headings.
 function sections(text, lvl0, lvl1) {
   const found = [{ level: 1, anchor: null, trail: [lvl0, lvl1], lines: [] }];
   // The text after a note goes on with the section that the note is in.
   const notes = ".note, .tip, .warning, .caution, .important, .admonition";
+  const marks = entryMarks(text);
   let headingLevel = 1;
   for (const { node, text: line } of text) {
     const last = found[found.length - 1];
-    const isEntry = node.name === "dt" && node.attribs.id;
+    const isEntry = (node.name === "dt" && node.attribs.id) || marks.has(node);
     const isHeading = /^h[1-6]$/.test(node.name) && !$(node).parent().is(notes);
     if (last.node === node || !(isEntry || isHeading)) {
       last.lines.push(line);
@@ -81,10 +82,30 @@ function sections(text, lvl0, lvl1) {
     const trail = Array.from({ length: level }, (_, n) => last.trail[n]).concat(name);
     let above = last;
     while (above.level >= level) above = above.above;
-    const anchor = anchorOf(node) || above.anchor;
+    const anchor = marks.get(node) || anchorOf(node) || above.anchor;
     found.push({ node, level, above, anchor, trail, lines: name === line ? [] : [line] });
   }
   return found;
+}
+
+// Older manuals and FAQs open each entry with <a name="…"></a> and a short line. Maps the lines to the names.
+function entryMarks(text) {
+  const solid = (node, step) => {
+    while (node && node.type !== "tag" && !(node.type === "text" && node.data.trim())) node = node[step];
+    return node;
+  };
+  const marks = new Map();
+  for (const { node, text: line } of text) {
+    if (line.length > 200 || !node.children || /^(h[1-6]|li|td|th|pre|div)$/.test(node.name)) continue;
+    const opening = solid(node.children[0], "next");
+    const box = node.parent.name === "dt" ? node.parent : node;
+    if (box.name === "p" && !(opening && /^(b|strong)$/.test(opening.name))) continue;
+    let before = solid(box.prev, "prev");
+    // Where </p> is left out, the anchor ends up in the paragraph above.
+    while (before && before.children && before.children.length) before = solid(before.children[before.children.length - 1], "prev");
+    if (before && before.name === "a" && /^.{1,200}$/.test(before.attribs.name || "")) marks.set(node, before.attribs.name);
+  }
+  return marks.size >= 3 ? marks : new Map();
 }
 
 // The id that leads to a heading: its own, one inside it, that of the box it opens, or one just before either.

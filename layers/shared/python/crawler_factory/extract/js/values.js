@@ -25,7 +25,11 @@ function plainDigits(value) {
 // The first title that is the page's own. Only a home page may have none but the site's.
 function pageTitle(...sources) {
   const isOwn = (title) => title && !(siteNames || []).includes(title);
-  return first((value) => [asTitle(value)].find(isOwn), ...sources) || first(asTitle, ...sources);
+  const own = (...some) => first((value) => [asTitle(value)].find(isOwn), ...some);
+  const title = own(...sources) || first(asTitle, ...sources);
+  // Where each numbered section has an <h1>, the first of them is not the page's title.
+  const isSection = /^1\.?\s/.test(title) && css("h1").some((it) => /^2\.?\s/.test(asText(it)));
+  return (isSection && own(css("title"))) || title;
 }
 
 // A title, without the site's name before or after it.

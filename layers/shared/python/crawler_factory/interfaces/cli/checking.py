@@ -8,7 +8,7 @@ import typer
 from crawler_factory.check import OWN, read_queries
 from crawler_factory.core.settings import Settings
 from crawler_factory.core.wording import counted
-from crawler_factory.crawl import CheckReport, Mend, SearchTest
+from crawler_factory.crawl import CheckReport, Mend, Score, SearchTest
 from crawler_factory.interfaces.cli.crawling import crawl_if_needed
 from crawler_factory.interfaces.cli.exits import Exit
 from crawler_factory.interfaces.cli.opening import open_job, save_to_folder
@@ -85,8 +85,12 @@ def _search_lines(test: SearchTest) -> Iterator[str]:
     where = "at Algolia" if test.where == "algolia" else "here"
     yield ""
     yield f"Search, {where}: the right page came first for {test.first:.0%} of {test.queries} queries."
-    yield "  " + ", ".join(
-        f"{kind} {score.first:.0%} of {score.queries}" for kind, score in test.kinds.items()
-    )
+    yield f"  {_shares(test.kinds)}"
+    if test.without_link_text:
+        yield f"  Without link text, as from Algolia's crawler: {_shares(test.without_link_text)}"
     for miss in sorted(test.misses, key=lambda miss: (miss.kind != OWN, miss.kind == "link"))[:MISSES_SHOWN]:
         yield f'  - "{miss.query}" should find {miss.expected}. {miss.cause}'
+
+
+def _shares(kinds: dict[str, Score]) -> str:
+    return ", ".join(f"{kind} {score.first:.0%} of {score.queries}" for kind, score in kinds.items())

@@ -35,7 +35,8 @@ def crawl_if_needed(job: Job, *, must_be_recent: bool = False) -> bool:
     listing = latest_listing(job.store)
     is_old = listing is not None and listing.age > RECENT
     must_ask = is_old and must_be_recent
-    if must_ask or not (listing and listing.is_current(job.store.session().blueprint_version)):
+    is_current = listing is not None and listing.is_current(job.store.session().blueprint_version)
+    if must_ask or not (listing and is_current and listing.has_records):
         return _crawl(job, _Printer(job, as_json=None), None, False if must_ask else None)
     if is_old:
         say(f"Crawl {listing.number} is from {listing.finished_at:%Y-%m-%d}. `crawl` brings it up to date.")
