@@ -6,6 +6,7 @@ from crawler_factory.pipeline import CRAWL
 from crawler_factory.review.applying import apply
 from crawler_factory.review.edits import Select
 from crawler_factory.runtime.local.runner import Unattended, run_track
+from crawler_factory.services.drift.crawlers import expected_pages
 from crawler_factory.testing.stand_in.server import StandIn
 from tests.discovery.test_unfamiliar_sites import NAMES, post, site_of
 
@@ -21,5 +22,7 @@ def test_untranslated_copies_are_not_among_them(cli, serve):
         crawled = sum(entry.record_count for _, entry in latest_listing(job.store).entries(job.store))
         assert [each.records for each in preview(job).forecast.crawls] == [crawled] == [len(NAMES) + 1]
         built = build(job, algolia.account, BuildOptions(plan="grow"))
+        [crawler] = built.crawlers
+        assert (crawler.url_count, expected_pages(job, crawler)) == (3 * len(NAMES), crawled)
     proofs = [proof for crawler in built.crawlers for proof in crawler.proofs if "/blog/" in proof.url]
     assert [proof.algolia.problem for proof in proofs] == [None] * 3

@@ -42,7 +42,10 @@ def _say_behind(job: Job, standing: Standing) -> None:
         say(*f"  The last build failed: {standing.problem}".splitlines())
     elif standing.unfinished:
         say("  The last build has not finished.")
-    say(f"Bring it up to date with: crawler-factory build {job.session.id}")
+    command = (
+        f"apply {shlex.quote(str(job.opened_from[0]))}" if job.opened_from else f"build {job.session.id}"
+    )
+    say(f"Bring it up to date with: crawler-factory {command}")
 
 
 def _say_commands(crawler: LeftOver) -> None:

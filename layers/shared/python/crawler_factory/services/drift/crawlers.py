@@ -13,8 +13,10 @@ from crawler_factory.algolia import (
     build_settings_for,
     last_build,
 )
+from crawler_factory.blueprint import latest_blueprint
 from crawler_factory.core.errors import CrawlerFactoryError
 from crawler_factory.core.gap import Gap
+from crawler_factory.crawl import CrawlFacts
 from crawler_factory.job import Job
 from crawler_factory.services.drift.record import Change
 
@@ -38,14 +40,29 @@ def crawler_changes(job: Job) -> tuple[list[Change], list[Gap]]:
             # A schedule in Algolia's words is not read, so it is allowed the longest of ours.
             hours = SCHEDULE_HOURS["monthly" if crawler.id in on_own_schedule else usual_schedule]
             try:
-                changes += _troubles(control, crawler, built.built_at, hours)
+                changes += _troubles(control, crawler, built.built_at, hours, expected_pages(job, crawler))
             except CrawlerFactoryError as error:
                 gaps.append(Gap(kind="crawler", case="failed", about=crawler.name, detail=str(error)))
     return changes, gaps
 
 
+def expected_pages(job: Job, crawler: BuiltCrawler) -> int:
+    """Less the share that our own crawl found dead, or skipped."""
+    owners, counted = latest_blueprint(job.store).owners(), CrawlFacts.of(job.store).counts
+    own = [
+        counted[id]
+        for id, (category, _) in owners.items()
+        if id in counted and category.name == crawler.category
+    ]
+    counts = own or list(counted.values())  # One crawler may fill every index.
+    pages = sum(count.pages for count in counts)
+    return round(
+        crawler.url_count * (sum(count.pages_with_records for count in counts) / pages if pages else 1)
+    )
+
+
 def _troubles(
-    control: RunControl, crawler: BuiltCrawler, built_at: datetime, hours: int | None
+    control: RunControl, crawler: BuiltCrawler, built_at: datetime, hours: int | None, expected: int
 ) -> Iterator[Change]:
     status, name, category = control.status(crawler.id), crawler.name, crawler.category
     if status.state == "failed":
@@ -59,8 +76,6 @@ def _troubles(
         yield Change(kind="crawler_stale", message=message, category=category)
     if status.state == "done":
         done = sum(row.count for row in control.url_stats(crawler.id) if row.status == "done")
-        if done < SHORT_SHARE * crawler.url_count:
-            message = f"{name} crawled {done:,} pages, of the {crawler.url_count:,} forecast."
-            yield Change(
-                kind="crawl_short", message=message, category=category, before=crawler.url_count, after=done
-            )
+        if done < SHORT_SHARE * expected:
+            message = f"{name} crawled {done:,} pages, of the {expected:,} forecast."
+            yield Change(kind="crawl_short", message=message, category=category, before=expected, after=done)
