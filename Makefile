@@ -1,7 +1,7 @@
 # Each target installs what it needs into .venv, at the versions in requirements.txt.
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 SANDBOX_JS := layers/shared/python/crawler_factory/sandbox/js
 
 .PHONY: discover demo test test-lowest lint pins chromium cdk
@@ -47,7 +47,7 @@ chromium:
 
 # After this, `cdk deploy` works from the repository's root.
 cdk: .venv/product
-	@$(PIP) --constraint requirements.txt aws-cdk-lib constructs uv
+	@$(INSTALL) --constraint requirements.txt aws-cdk-lib constructs
 
 pins:
 	uv pip compile --quiet --universal --python-version 3.15 --no-header --no-annotate \
@@ -56,10 +56,11 @@ pins:
 .venv/product: pyproject.toml requirements.txt $(wildcard $(SANDBOX_JS)/*.js* dashboard/*.json dashboard/src/*.* dashboard/src/*/*.tsx)
 	@echo "Installing into .venv" >&2
 	@$(PYTHON) -m venv .venv
-	@$(PIP) --constraint requirements.txt --editable .
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.txt uv
+	@$(INSTALL) --constraint requirements.txt --reinstall-package crawler-factory --editable .
 	@touch $@
 
 .venv/tools: .venv/product
-	@$(PIP) --requirement requirements.txt
+	@$(INSTALL) --requirement requirements.txt
 	@npm --prefix dashboard ci --ignore-scripts --no-audit --no-fund
 	@touch $@

@@ -16,10 +16,12 @@ from crawler_factory.fetching.limits import Limits
 from crawler_factory.job.job import Job
 from crawler_factory.runtime.local.ports import local_ports
 from tests.sites import Site
+from tests.warm_commands import run_warm
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+SECONDS_A_COMMAND = 150
 _CONTRACT = "ALGOLIA_CONTRACT_"
 REAL_ALGOLIA = {
     name.removeprefix(_CONTRACT): value for name, value in os.environ.items() if name.startswith(_CONTRACT)
@@ -50,6 +52,8 @@ class CommandLine:
     def __init__(self, folder):
         self.folder = folder
         self.env = os.environ | {"CRAWLER_FACTORY_HOME": str(folder / "home")}
+        self.is_cold = False
+        """Set it where Python's own start matters, as it does for an encoding or the order of imports."""
 
     def elsewhere(self, name):
         """The same on another machine, with an empty home."""
@@ -70,13 +74,17 @@ class CommandLine:
         return subprocess.Popen(command, env=self.env, **defaults | options)
 
     def __call__(self, *args, exits=0, **options):
-        with self.start(*args, **options) as process:
-            try:
-                out, err = process.communicate(timeout=150)
-            finally:
-                process.kill()
+        if options or self.is_cold:
+            with self.start(*args, **options) as process:
+                try:
+                    out, err = process.communicate(timeout=SECONDS_A_COMMAND)
+                finally:
+                    process.kill()
+            code = process.returncode
+        else:
+            code, out, err = run_warm(list(map(str, args)), self.env, self.folder, SECONDS_A_COMMAND)
         assert "Traceback" not in err, err
-        assert process.returncode == exits, err
+        assert code == exits, err
         return subprocess.CompletedProcess(args, exits, out, err)
 
     def json(self, *args, **options):

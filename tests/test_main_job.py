@@ -10,6 +10,7 @@ from tests.sites import Reply, page
 
 
 def test_a_domain_becomes_categories_records_and_crawlers(cli, serve):
+    cli.is_cold = True
     site = serve(shop())
     blueprint = cli.discover(site)
     session = blueprint["session"]

@@ -191,6 +191,7 @@ def test_what_two_patterns_share_is_what_both_match(one, other, path):
 
 def test_an_extractor_survives_a_trip_through_a_file_in_any_locale_and_an_empty_one_is_refused(cli, serve):
     session, file = cli.discover(serve(shop()))["session"], cli.folder / "code.js"
+    cli.is_cold = True
     cli.env |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     file.write_text("")
     assert "empty" in cli("review", session, "extractor", "docs", "--from", file, exits=2).stderr

@@ -73,7 +73,7 @@ def test_a_folder_is_applied_from_any_home_and_twice_at_once(cli, serve):
         ]
         cli.elsewhere("g")("apply", "site", "--yes")
         assert "Leaves" in str(crawlers[PRODUCTS].config) and crawlers[PRODUCTS].config["rateLimit"] == 7
-        assert key["value"] not in "".join(path.read_text() for path in file.parent.rglob("*.*"))
+        assert key["value"].encode() not in b"".join(path.read_bytes() for path in file.parent.rglob("*.*"))
 
     edit(file, 'drop = [".by-the-way"]', 'drop = ["p >"]')
     line = file.read_text().partition('drop = ["p >"]')[0].count("\n") + 1
