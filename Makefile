@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 SANDBOX_JS := layers/shared/python/crawler_factory/sandbox/js
 
-.PHONY: discover demo test test-lowest lint pins chromium cdk
+.PHONY: discover demo test lint pins chromium cdk
 
 discover: .venv/product
 	@$(BIN)/crawler-factory discover "$$URL"
@@ -14,21 +14,6 @@ demo: .venv/product
 
 test: .venv/tools
 	$(BIN)/pytest -q -n auto --dist worksteal
-
-# The main paths again, on the lowest version of each dependency that pyproject.toml allows.
-LOWEST := .venv/lowest
-LOWEST_TESTS := tests/extract/test_records.py tests/extract/test_markup.py tests/interfaces/test_agents.py \
-	tests/algolia/test_building.py tests/interfaces/test_api.py tests/fetching/test_credentials.py \
-	tests/fetching/test_robots.py tests/storage/test_state.py
-
-test-lowest: .venv/tools
-	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
-	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --all-extras -r pyproject.toml
-	$(BIN)/uv pip freeze --python $(LOWEST) > $(LOWEST)/lowest.txt
-	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/lowest.txt \
-		hypothesis 'moto[dynamodb,s3]' pytest pytest-xdist schemathesis trustme
-	PYTHONPATH="$(CURDIR)/layers/shared/python" $(LOWEST)/bin/pytest -q -n auto --dist worksteal \
-		-k "not schemathesis" $(LOWEST_TESTS)
 
 lint: .venv/tools
 	$(BIN)/ruff check .

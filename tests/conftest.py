@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import re
@@ -39,6 +40,12 @@ os.environ |= {
     "AWS_DEFAULT_REGION": "us-east-1",
     "AWS_EC2_METADATA_DISABLED": "true",
 }
+
+
+@pytest.fixture(autouse=True, scope="module")
+def small_heap():
+    """Collecting the tests loads the CDK and moto, which the garbage collector would walk again and again."""
+    gc.freeze()
 
 
 @pytest.fixture
