@@ -85,8 +85,7 @@ def test_a_runaway_extractor_is_not_run_on_every_page(cli, serve, monkeypatch):
     run_extractor = sandbox.run_extractor
     monkeypatch.setattr("os.cpu_count", lambda: 1)
     monkeypatch.setattr(
-        sandbox,
-        "run_extractor",
+        "crawler_factory.extract.extractor.run_extractor",
         lambda source, *page: run_extractor(source, *page, seconds=0.2 if source == endless else 20),
     )
     with job:
