@@ -9,10 +9,21 @@ import algoliasearch.search.client  # noqa: F401
 import crawler_factory
 from crawler_factory.core.model import Model
 
-NOT_LOADED = ("__main__", "aws", "worker", "mcp", "browser", "dynamodb", "s3", "meaning", "encoder")
+NOT_LOADED = {
+    "__main__",
+    "aws",
+    "worker",
+    "document_worker",
+    "mcp",
+    "browser",
+    "dynamodb",
+    "s3",
+    "meaning",
+    "encoder",
+}
 
 for module in walk_packages(crawler_factory.__path__, "crawler_factory."):
-    if not any(step.rpartition("document_")[2] in NOT_LOADED for step in module.name.split(".")):
+    if not NOT_LOADED.intersection(module.name.split(".")):
         import_module(module.name)
 
 

@@ -1,6 +1,7 @@
 """Which pages Algolia's own test of a new crawler is given, and what its forecast counts."""
 
 from crawler_factory.algolia import BuildOptions, build, preview
+from crawler_factory.blueprint import latest_blueprint
 from crawler_factory.crawl import CrawlFacts, begin_crawl, latest_listing
 from crawler_factory.pipeline import CRAWL
 from crawler_factory.review.applying import apply
@@ -23,6 +24,7 @@ def test_untranslated_copies_are_not_among_them(cli, serve):
         assert [each.records for each in preview(job).forecast.crawls] == [crawled] == [len(NAMES) + 1]
         built = build(job, algolia.account, BuildOptions(plan="grow"))
         [crawler] = built.crawlers
-        assert (crawler.url_count, expected_pages(job, crawler)) == (3 * len(NAMES), crawled)
+        expected = expected_pages(crawler, latest_blueprint(job.store), CrawlFacts.of(job.store))
+        assert (crawler.url_count, expected) == (3 * len(NAMES), crawled)
     proofs = [proof for crawler in built.crawlers for proof in crawler.proofs if "/blog/" in proof.url]
     assert [proof.algolia.problem for proof in proofs] == [None] * 3

@@ -157,13 +157,13 @@ def test_schemathesis_finds_no_server_error(cli, serve, start_api):
             f"        case.body['url'] = {site.origin!r}\n"
         )
         command = [Path(sys.executable).with_name("schemathesis"), "run", f"{api.base_url}openapi.json"]
-        options = "--checks not_a_server_error --phases fuzzing -n 6 --seed 1 --generation-database none"
+        options = "--checks not_a_server_error --phases fuzzing -n 12 --seed 1 --generation-database none"
         env = cli.env | {"SCHEMATHESIS_HOOKS": "hooks", "PYTHONPATH": str(cli.folder)}
         run = subprocess.run(
             [*command, *options.split()], cwd=cli.folder, env=env, capture_output=True, text=True, timeout=400
         )
     assert run.returncode == 0, run.stdout[-6000:]
-    assert int(re.search(r"(\d+) generated", run.stdout)[1]) > 150
+    assert int(re.search(r"(\d+) generated", run.stdout)[1]) > 300
 
 
 def test_on_aws_a_tenant_reaches_nothing_of_anothers(serve, monkeypatch):

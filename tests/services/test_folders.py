@@ -1,5 +1,6 @@
 """A site in git: any machine can deploy it, check it and repair it."""
 
+import lzma
 import re
 import shutil
 
@@ -73,7 +74,9 @@ def test_a_folder_is_applied_from_any_home_and_twice_at_once(cli, serve):
         ]
         cli.elsewhere("g")("apply", "site", "--yes")
         assert "Leaves" in str(crawlers[PRODUCTS].config) and crawlers[PRODUCTS].config["rateLimit"] == 7
-        assert key["value"].encode() not in b"".join(path.read_bytes() for path in file.parent.rglob("*.*"))
+        for path in file.parent.rglob("*.*"):
+            data = path.read_bytes()
+            assert key["value"].encode() not in (lzma.decompress(data) if path.suffix == ".xz" else data)
 
     edit(file, 'drop = [".by-the-way"]', 'drop = ["p >"]')
     line = file.read_text().partition('drop = ["p >"]')[0].count("\n") + 1

@@ -77,8 +77,10 @@ def test_a_second_export_to_a_folder_is_refused_and_spoils_nothing(tmp_path, mon
         file.write(b"{}\n")
         with pytest.raises(ConflictError, match="Another command"), Folder(tmp_path, "jsonl").writing():
             pass
-    assert sorted(path.name for path in tmp_path.iterdir()) == [".crawler-factory-jsonl", "a.jsonl"]
-    assert (tmp_path / "a.jsonl").read_text() == "{}\n"
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {
+        "a.jsonl": "{}\n",
+        ".crawler-factory-jsonl": "a.jsonl ca3d163bab055381 \n",
+    }
 
 
 def test_saving_to_a_folder_never_undoes_a_change_or_loses_its_own(cli, job):

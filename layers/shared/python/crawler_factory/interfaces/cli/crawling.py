@@ -34,10 +34,10 @@ def crawl_if_needed(job: Job, *, must_be_recent: bool = False) -> bool:
     """Unless the whole site has been crawled with today's blueprint. Returns whether pages were lost."""
     listing = latest_listing(job.store)
     is_old = listing is not None and listing.age > RECENT
-    must_ask = is_old and must_be_recent
-    is_current = listing is not None and listing.is_current(job.store.session().blueprint_version)
-    if must_ask or not (listing and is_current and listing.has_records):
-        return _crawl(job, _Printer(job, as_json=None), None, False if must_ask else None)
+    if is_old and must_be_recent:
+        return _crawl(job, _Printer(job, as_json=None), None, from_saved=False)
+    if not (listing and listing.has_records and listing.is_current(job.store.session().blueprint_version)):
+        return _crawl(job, _Printer(job, as_json=None), None, from_saved=None)
     if is_old:
         say(f"Crawl {listing.number} is from {listing.finished_at:%Y-%m-%d}. `crawl` brings it up to date.")
     if listing.lost:

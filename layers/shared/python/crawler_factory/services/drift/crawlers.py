@@ -13,7 +13,7 @@ from crawler_factory.algolia import (
     build_settings_for,
     last_build,
 )
-from crawler_factory.blueprint import latest_blueprint
+from crawler_factory.blueprint import Blueprint, latest_blueprint
 from crawler_factory.core.errors import CrawlerFactoryError
 from crawler_factory.core.gap import Gap
 from crawler_factory.crawl import CrawlFacts
@@ -35,20 +35,22 @@ def crawler_changes(job: Job) -> tuple[list[Change], list[Gap]]:
     gaps, usual_schedule = [], build_settings_for(job).schedule or "monthly"
     made = Ledger(job.ports, job.store.ref.tenant, built.app_id).site(job.session.scope[0].root)
     on_own_schedule = {each.id for each in made.crawlers.values() if each.own_schedule}
+    blueprint, facts = latest_blueprint(job.store), CrawlFacts.of(job.store)
     with RunControl(job.ports, job.store.ref.tenant, account) as control:
         for crawler in built.crawlers:
             # A schedule in Algolia's words is not read, so it is allowed the longest of ours.
             hours = SCHEDULE_HOURS["monthly" if crawler.id in on_own_schedule else usual_schedule]
+            expected = expected_pages(crawler, blueprint, facts)
             try:
-                changes += _troubles(control, crawler, built.built_at, hours, expected_pages(job, crawler))
+                changes += _troubles(control, crawler, built.built_at, hours, expected)
             except CrawlerFactoryError as error:
                 gaps.append(Gap(kind="crawler", case="failed", about=crawler.name, detail=str(error)))
     return changes, gaps
 
 
-def expected_pages(job: Job, crawler: BuiltCrawler) -> int:
+def expected_pages(crawler: BuiltCrawler, blueprint: Blueprint, facts: CrawlFacts) -> int:
     """Less the share that our own crawl found dead, or skipped."""
-    owners, counted = latest_blueprint(job.store).owners(), CrawlFacts.of(job.store).counts
+    owners, counted = blueprint.owners(), facts.counts
     own = [
         counted[id]
         for id, (category, _) in owners.items()
