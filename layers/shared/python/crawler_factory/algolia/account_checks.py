@@ -12,11 +12,12 @@ from crawler_factory.algolia.findings import BuildFinding
 from crawler_factory.algolia.ledger import MadeCrawler, MadeForSite
 from crawler_factory.algolia.left_over_indices import warning_of
 from crawler_factory.algolia.marks import built_by_the_first_release, recall
-from crawler_factory.algolia.outside_changes import Written, fingerprint
+from crawler_factory.algolia.outside_changes import Written
 from crawler_factory.algolia.plans import PLANS
 from crawler_factory.algolia.redaction import redacted
 from crawler_factory.algolia.search_api import SearchApi
 from crawler_factory.algolia.synonyms import synonyms_differ
+from crawler_factory.algolia.twins import first_twin, spare_twins
 from crawler_factory.algolia.wanted import Json, Wanted
 from crawler_factory.core.errors import UsageError
 from crawler_factory.core.model import Model
@@ -36,21 +37,6 @@ class Step(Model):
     changes: list[str] = []
     diff: list[str] = []
     """From what is live to what will be, a line at a time."""
-
-
-def signature_of(config: Json) -> str:
-    return fingerprint([(each["indexName"], each.get("pathsToMatch")) for each in config.get("actions", [])])
-
-
-def find_unanswered(api: CrawlerApi, made: MadeCrawler) -> str | None:
-    """The first crawler that a create of this one made. The name alone could be anybody's."""
-    live = {found["id"]: api.get(found["id"], with_config=True) for found in api.crawlers(made.name)}
-    same = [
-        (each.get("createdAt", ""), id)
-        for id, each in live.items()
-        if signature_of(each["config"]) == made.signature
-    ]
-    return str(min(same)[1]) if same else None
 
 
 def needs_our_key(made: MadeCrawler, live_config: Json) -> bool:
@@ -146,12 +132,18 @@ class AccountSurvey:
             )
 
     def step(self, crawler: Wanted, *, overwrite: bool) -> Step:
-        self._check_names(crawler)
+        made = self._made.crawlers.get(crawler.key)
+        spares = self._spares_of(made) if made else []
+        self._check_names(crawler, spares)
         step = Step(
             name=crawler.name, category=crawler.category, url_count=crawler.url_count, action="create"
         )
-        if not (made := self._made.crawlers.get(crawler.key)) or not made.id:
+        if not made or not made.id:
             return step
+        if spares:
+            step.changes.append("copies")
+            message = f"Builds that ran at once made {made.name} more than once. The later ones are deleted."
+            self._warn("copies", message, crawler)
         live = self._api.get(made.id, with_config=True)
         if not live.get("running"):
             self._warn("paused", f"{crawler.name} is paused, and stays so until it is resumed.", crawler)
@@ -174,7 +166,7 @@ class AccountSurvey:
     def _reconcile(self) -> None:
         made = self._made
         for crawler in made.crawlers.values():
-            crawler.id = crawler.id or find_unanswered(self._api, crawler)
+            crawler.id = crawler.id or first_twin(self._api, crawler)
             if crawler.id and crawler.id not in self._names:  # Another machine may just have made it.
                 self._names |= {each["id"]: each["name"] for each in self._api.crawlers(crawler.name)}
         made.crawlers = {key: each for key, each in made.crawlers.items() if each.id in self._names}
@@ -205,14 +197,23 @@ class AccountSurvey:
                 )
                 self._warn("adopted", f"{crawler.name} becomes ours, and its config the one below.", crawler)
 
-    def _check_names(self, crawler: Wanted) -> None:
-        rebuilt = {made.id for each in self._wanted if (made := self._made.crawlers.get(each.key))}
+    def _spares_of(self, made: MadeCrawler) -> list[str]:
+        if list(self._names.values()).count(made.name) < 2:
+            return []
+        spares = spare_twins(self._api, made)
+        # One that its own machine has deleted since the listing must not pass for a stranger's.
+        listed = {each["id"] for each in self._api.crawlers(made.name)}
+        self._names = {id: name for id, name in self._names.items() if name != made.name or id in listed}
+        return spares
+
+    def _check_names(self, crawler: Wanted, spares: list[str]) -> None:
+        ours = {made.id for each in self._wanted if (made := self._made.crawlers.get(each.key))} | {*spares}
         taken = [
             f"An index named {index}"
             for index in crawler.indices
             if index in self._indices and index not in self._made.indices
         ]
-        if any(name == crawler.name and id not in rebuilt for id, name in self._names.items()):
+        if any(name == crawler.name and id not in ours for id, name in self._names.items()):
             taken.insert(0, f"A crawler named {crawler.name}")
         for thing in taken:
             self._block(

@@ -55,15 +55,21 @@ class CrawlerApi:
         return {each["domain"].lower() for each in own if each.get("validated")}
 
     def indices_written_by(self, crawler: str) -> set[str] | None:
-        """In this application. A listed crawler can answer 403, and then they are not known."""
+        """In this application. None if the crawler cannot be read."""
+        if not (live := self.find(crawler)):
+            return None
+        config = live["config"]
+        actions = config.get("actions", []) if config.get("appId") == self._app_id else []
+        return {(config.get("indexPrefix") or "") + action["indexName"] for action in actions}
+
+    def find(self, crawler: str) -> Json | None:
+        """With its config. A listed crawler can answer 403: it may be barred to us, or deleted since."""
         try:
-            config = self.get(crawler, with_config=True)["config"]
+            return self.get(crawler, with_config=True)
         except AlgoliaError as error:
             if error.status != 403:
                 raise
             return None
-        actions = config.get("actions", []) if config.get("appId") == self._app_id else []
-        return {(config.get("indexPrefix") or "") + action["indexName"] for action in actions}
 
     def get(self, crawler: str, *, with_config: bool = False) -> Json:
         return self._call("GET", _path(crawler), params={"withConfig": "true"} if with_config else None)
@@ -84,7 +90,11 @@ class CrawlerApi:
         def is_gone() -> bool:
             return all(each["id"] != crawler for each in self.crawlers())
 
-        retried(lambda: bool(self._once("DELETE", _path(crawler))), is_gone)
+        try:
+            retried(lambda: bool(self._once("DELETE", _path(crawler))), is_gone)
+        except AlgoliaError as error:
+            if not (error.status == 403 and is_gone()):  # Another machine may have been quicker.
+                raise
 
     def reindex(self, crawler: str) -> None:
         """Its task is not waited for: it may stay pending for the whole crawl."""

@@ -134,7 +134,7 @@ class SearchApi:
         return list(self._call("list_api_keys")["keys"])
 
     def key(self, label: str, acl: list[str], indices: list[str]) -> str:
-        """The one key described by `label`, made or changed so that it can do only that, to only those."""
+        """A key described by `label`, made or changed so that it can do only that, to only those."""
         wanted = {"acl": sorted(acl), "indexes": sorted(indices), "description": label}
 
         def labelled() -> list[Json]:
@@ -145,15 +145,13 @@ class SearchApi:
             retried(lambda: bool(self._once("add_api_key", wanted)), lambda: bool(labelled()))
             wait_until(lambda: bool(labelled()), "making a key")
             keys = labelled()
-        # A key is listed a while after it is made, so an attempt whose reply was lost can leave two.
-        for spare in keys[1:]:
-            self.delete_key(spare["value"])
-        key = keys[0]
-        if sorted(key.get("indexes", [])) != wanted["indexes"] or sorted(key["acl"]) != wanted["acl"]:
-            # An update resets what it leaves out, such as the referrers that its owner has since set.
-            limits = {name: value for name, value in key.items() if name not in ("value", "createdAt")}
-            self._call("update_api_key", key["value"], limits | wanted)
-        return str(key["value"])
+        # A lost reply or another machine can leave two. Either may be in use, so both are kept right.
+        for key in keys:
+            if sorted(key.get("indexes", [])) != wanted["indexes"] or sorted(key["acl"]) != wanted["acl"]:
+                # An update resets what it leaves out, such as the referrers that its owner has since set.
+                limits = {name: value for name, value in key.items() if name not in ("value", "createdAt")}
+                self._call("update_api_key", key["value"], limits | wanted)
+        return str(keys[0]["value"])
 
     def wait(self, index: str, task: Json) -> None:
         def is_done() -> bool:

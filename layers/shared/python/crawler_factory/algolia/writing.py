@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from crawler_factory.algolia.account_checks import find_unanswered, needs_our_key, signature_of
+from crawler_factory.algolia.account_checks import needs_our_key
 from crawler_factory.algolia.crawler_api import CrawlerApi
 from crawler_factory.algolia.index_writing import IndexWriter
 from crawler_factory.algolia.ledger import MadeCrawler
 from crawler_factory.algolia.outside_changes import Written, fingerprint, fingerprints
+from crawler_factory.algolia.twins import first_twin, signature_of, spare_twins
 from crawler_factory.algolia.wanted import CRAWLER_ACL, Json, Wanted
 
 
@@ -49,9 +50,8 @@ class Writer:
     def _create(self, made: MadeCrawler, crawler: Wanted) -> list[str]:
         config = crawler.config | self._key_for(made, crawler)
         self._save()
-        made.id = self.api.create(crawler.name, config, lambda: find_unanswered(self.api, made))
-        # Algolia takes two crawlers of one name, and another machine may be making this one. The first stays.
-        if (first := find_unanswered(self.api, made)) not in (None, made.id):
+        made.id = self.api.create(crawler.name, config, lambda: first_twin(self.api, made))
+        if (first := first_twin(self.api, made)) not in (None, made.id):  # Another machine was quicker.
             self.api.delete(made.id)
             made.id = first
         self._save()
@@ -59,15 +59,17 @@ class Writer:
 
     def _update(self, made: MadeCrawler, id: str, crawler: Wanted, former_indices: list[str]) -> list[str]:
         """Returns the keys that keep an edit made at Algolia."""
+        for spare in spare_twins(self.api, made):
+            self.api.delete(spare)
         live = self.api.get(id, with_config=True)
         difference = made.config.compare(crawler.config, live["config"], overwrite=self.indices.overwrite)
         made.config.intended |= fingerprints(difference.changes)
-        is_ours = made.api_key == fingerprint(live["config"].get("apiKey"))
-        if needs_our_key(made, live["config"]) or (is_ours and former_indices != made.indices):
-            key = self._key_for(made, crawler)
-            difference.changes |= {
-                name: value for name, value in key.items() if value != live["config"].get(name)
-            }
+        live_key, needs_key = live["config"].get("apiKey"), needs_our_key(made, live["config"])
+        may_replace_key = needs_key or made.api_key == fingerprint(live_key)
+        if needs_key or former_indices != made.indices:
+            key = self._key_for(made, crawler)  # This also fits one that another machine gave it.
+            if may_replace_key and key and key["apiKey"] != live_key:
+                difference.changes |= key
         self._save()
         if None in difference.changes.values():  # Only replacing the whole can remove a key.
             whole = live["config"] | difference.changes

@@ -51,10 +51,8 @@ class Indices:
 
     def add_key(self, key: Json, value: str | None = None) -> str:
         value = value or secrets.token_hex(16)
-        self.keys[value] = key | {
-            "value": value,
-            "createdAt": self.keys.get(value, {}).get("createdAt", time.time_ns()),
-        }
+        now = int(time.time()) * 1000  # In whole seconds, as in the specification's example.
+        self.keys[value] = key | {"value": value, "createdAt": self.keys.get(value, {}).get("createdAt", now)}
         return value
 
     def allows(self, key: str | None, acl: str, index: str) -> bool:
