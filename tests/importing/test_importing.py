@@ -124,6 +124,8 @@ def test_globs_match_what_the_expression_does(expression, end, path):
         ("new Crawler({", "cannot be run"),
         ("1", "has 0"),
         ("new Crawler({})", "no `actions`"),
+        ("JSON.stringify = JSON.parse = () => 1; new Crawler({})", "no `actions`"),
+        ("Array.prototype.toJSON = () => 1; new Crawler({})", "cannot be run: changed how"),
         ("{,}", "not JSON"),
         ("{}", "index_name|selectors"),
         ("require('fs')", "require is not defined"),

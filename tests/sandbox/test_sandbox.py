@@ -24,6 +24,13 @@ def test_an_extractor_gets_a_url_and_cheerio():
     assert run_extractor(HEADING + ";", URL, "<h1>Tea &amp; 茶") == [{"path": "/a", "heading": "Tea & 茶"}]
 
 
+def test_base64_works_as_in_a_browser():
+    source = (
+        "() => [{ there: btoa('t\\xe9a\\0'), back: atob(' dOlh AA'), long: atob('A'.repeat(4e5)).length }]"
+    )
+    assert run_extractor(source, URL, "") == [{"there": "dOlhAA==", "back": "téa\0", "long": 300_000}]
+
+
 @pytest.mark.parametrize(
     ("statement", "seconds", "message"),
     [
@@ -42,6 +49,8 @@ def test_an_extractor_gets_a_url_and_cheerio():
         ("Promise.resolve().then(() => { for (;;) {} });", 0.5, "more than 0.5 seconds"),
         ("return 7;", 20, "must return an array of objects"),
         ("kept.push({ size: 1n });", 20, "BigInt"),
+        ("Array.prototype.toJSON = () => 'x';", 20, "changed how JavaScript writes JSON"),
+        ("Object.prototype.toJSON = () => undefined;", 20, "changed how JavaScript writes JSON"),
     ],
 )
 def test_a_broken_extractor_is_stopped_and_the_next_call_works(statement, seconds, message):

@@ -1,6 +1,7 @@
 """Reads a `new Crawler({...})` file. It is run in the sandbox, where it can reach nothing."""
 
 import json
+import re
 from typing import Any
 
 from crawler_factory.core.errors import ExtractorError, UsageError
@@ -10,6 +11,7 @@ from crawler_factory.sandbox import run_extractor
 _READER = """() => {
   const configs = [];
   const odd = [];
+  const { stringify } = JSON;
   new Function("Crawler", "module", %s)(class { constructor(config) { configs.push(config); } }, {});
   const plain = (key, value) => {
     if (value instanceof RegExp) return void odd.push(key);
@@ -18,7 +20,7 @@ _READER = """() => {
     const isMethod = /^(async )?(?!function\\b|async\\b)[\\w$]+\\s*\\(/.test(source);
     return { __type: "function", source: isMethod ? source.replace(/^(async )?/, "$1function ") : source };
   };
-  return [{ configs: JSON.stringify(configs, plain), odd }];
+  return [{ configs: stringify(configs, plain), odd }];
 }"""
 
 
@@ -27,7 +29,7 @@ def config_in(source: str, name: str) -> tuple[dict[str, Any], list[str]]:
     try:
         [reply] = run_extractor(_READER % json.dumps(source), "https://example.com/", "")
     except ExtractorError as error:
-        cause = str(error).removeprefix("The extractor ").removeprefix("failed at line 4: ")
+        cause = re.sub(r"^The extractor (failed at line \d+: )?", "", str(error))  # The line is ours.
         raise UsageError(f"{name} cannot be run: {cause}.") from None
     try:
         configs = json.loads(reply["configs"])

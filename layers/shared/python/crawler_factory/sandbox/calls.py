@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from crawler_factory.core.errors import CrawlerFactoryError, ExtractorError, RunawayError
-from crawler_factory.sandbox.pool import Pool
+from crawler_factory.sandbox.pool import GARBLED, Pool
 
 WORKER = Path(__file__).with_name("worker.py")
 BUNDLE = Path(__file__).with_name("bundle") / "sandbox.js"
@@ -39,7 +39,9 @@ def _records_in(reply: dict[str, Any]) -> list[dict[str, Any]]:
         raise RunawayError(f"The extractor {reply['error']}")
     if "error" in reply:
         raise ExtractorError(f"The extractor {reply['error']}")
-    records: list[dict[str, Any]] = reply["result"]
+    records = reply.get("result")
+    if not (isinstance(records, list) and all(isinstance(record, dict) for record in records)):
+        raise ExtractorError(f"The extractor {GARBLED}")
     return records
 
 

@@ -16,6 +16,7 @@ from pydantic_core import PydanticSerializationError, to_json
 
 # A child stops its own script. This is for one that cannot, and covers its start too.
 GRACE_SECONDS = 15
+GARBLED = "changed how JavaScript writes JSON, so its answer cannot be read"
 
 
 class ChildEndedError(Exception):
@@ -52,8 +53,10 @@ class Child:
         line = self._replies.readline()
         if not line.endswith(b"\n"):
             raise ChildEndedError
-        reply: dict[str, Any] = json.loads(line)
-        return reply
+        with suppress(ValueError):
+            if isinstance(reply := json.loads(line), dict):
+                return reply
+        return {"error": GARBLED}
 
     def stop(self) -> None:
         self._process.kill()

@@ -1,6 +1,5 @@
 // What the sandbox's V8 holds. Every function of `sandbox` answers in JSON, with a result or an error.
-import "core-js/actual/atob.js";
-import "core-js/actual/btoa.js";
+import "./base64.js";
 import "core-js/actual/url/index.js";
 import "core-js/actual/url-search-params/index.js";
 import { load } from "cheerio";
@@ -36,7 +35,8 @@ const isRecord = (value) => typeof value === "object" && value !== null && !Arra
 
 // Half of a surrogate pair could not be saved as UTF-8.
 const wellFormed = (key, value) => (typeof value === "string" ? value.toWellFormed() : value);
-const reply = (value) => JSON.stringify(value, wellFormed);
+const { parse, stringify } = JSON; // A script may replace them.
+const reply = (value) => stringify(value, wellFormed);
 
 const sandbox = {
   extract(source, url, html) {
@@ -75,4 +75,4 @@ const sandbox = {
 };
 
 // The arguments come as data. As part of a script, V8 would keep a copy of every page.
-globalThis.answer = (name, args) => sandbox[name](...JSON.parse(args));
+globalThis.answer = (name, args) => sandbox[name](...parse(args));
