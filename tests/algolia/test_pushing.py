@@ -1,5 +1,6 @@
 """`push`, and the search page over what it pushed."""
 
+import re
 from datetime import timedelta
 
 from playwright.sync_api import expect, sync_playwright
@@ -73,6 +74,15 @@ def test_a_push_sends_only_changes_whole_and_only_to_indices_of_ours(cli, serve)
         assert "The crawler theirs writes" in cli("push", session, "--yes", "--allow-loss", exits=1).stderr
 
 
+def search_page(cli, session):
+    cli("search-box", session, "--to", "box")
+    types = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".md": "text/plain"}
+    return {
+        f"/search/{path.name}": Reply(path.read_bytes(), headers={"Content-Type": types[path.suffix]})
+        for path in (cli.folder / "box").iterdir()
+    }
+
+
 @needs_browser
 def test_the_search_page_shows_each_kind_with_highlights_and_facets_and_works_by_keyboard(cli, serve):
     files = shop()
@@ -81,14 +91,9 @@ def test_the_search_page_shows_each_kind_with_highlights_and_facets_and_works_by
         files[path] = files[path].replace("</h1>", f" {MARKUP.replace('<', '&lt;')}</h1>")
     site = serve(files)
     session = cli.discover(site)["session"]
-    with stand_in_for(cli, site.origin), sync_playwright() as playwright:
+    with stand_in_for(cli, site.origin) as algolia, sync_playwright() as playwright:
         cli("push", session, "--yes")
-        cli("search-box", session, "--to", "box")
-        types = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".md": "text/plain"}
-        files |= {
-            f"/search/{path.name}": Reply(path.read_bytes(), headers={"Content-Type": types[path.suffix]})
-            for path in (cli.folder / "box").iterdir()
-        }
+        files |= search_page(cli, session)
         page, hosts = playwright.chromium.launch(executable_path=find_chromium(None)).new_page(), set()
         page.on("request", lambda request: hosts.add(request.url.split("/")[2].partition(":")[0]))
         files["/search/index.html?q=campfier"] = files["/search/index.html"]
@@ -110,6 +115,21 @@ def test_the_search_page_shows_each_kind_with_highlights_and_facets_and_works_by
         page.get_by_placeholder("Search docs").fill("schedules")
         expect(page.locator(".DocSearch-Hit").first).to_contain_text(f"Schedules {MARKUP}")
         assert (page.locator("img").count(), hosts) == (0, {"127.0.0.1"})
+
+        manual = algolia.indices.by_name["127_0_0_1_docs"]
+        manual.replace(manual.records | {f"{id}-fr": in_french(each) for id, each in manual.records.items()})
+        for locale, folder in {"fr-CA": "/fr/docs/", "en-GB": "/docs/", "ja": "/docs/"}.items():
+            page = page.context.browser.new_page(locale=locale)
+            page.goto(f"{site.origin}/search/index.html")
+            page.get_by_role("searchbox").fill("time zones")
+            expect(page.locator(".hit a").first).to_have_attribute(
+                "href", re.compile(f"^{site.origin}{folder}sched")
+            )
+
+
+def in_french(record):
+    url = record["url"].replace("/docs/", "/fr/docs/")
+    return record | {"objectID": f"{record['objectID']}-fr", "lang": "fr", "url": url}
 
 
 def test_a_push_crawls_anew_when_the_last_crawl_is_old_and_repeats_its_losses(cli, serve):

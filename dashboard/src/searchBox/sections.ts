@@ -3,6 +3,7 @@ import type { Hit } from "instantsearch.js";
 import { connectHits } from "instantsearch.js/es/connectors";
 import { configure, index, panel, refinementList } from "instantsearch.js/es/widgets";
 import { hitOf, MARKS, titleOf } from "./hits";
+import { inVisitorsLanguageFirst } from "./languages";
 import { words } from "./words";
 
 export type IndexView = {
@@ -45,7 +46,7 @@ export function sectionOf(view: IndexView, changed: () => void) {
   };
   const hits = connectHits(({ items, results }) => {
     if (!results) return;
-    const varied = fewOfEachPage(items);
+    const varied = fewOfEachPage(inVisitorsLanguageFirst(items));
     list.replaceChildren(...varied.slice(0, shown).map((hit) => hitOf(hit, view)));
     more.hidden = varied.length <= shown && items.length >= Math.min(MOST_HITS, results.nbHits);
     Object.assign(section, { count: results.nbHits, best: items[0] && rankOf(items[0]) });
@@ -54,6 +55,8 @@ export function sectionOf(view: IndexView, changed: () => void) {
   const settings = {
     hitsPerPage: asked(),
     getRankingInfo: true,
+    // A manual's index does not send `lang` unless it is asked.
+    ...(view.layout === "docsearch" && { attributesToRetrieve: ["hierarchy", "url", "lang"] }),
     attributesToSnippet: ["content:30", "description:30"],
     highlightPreTag: MARKS[0],
     highlightPostTag: MARKS[1],
