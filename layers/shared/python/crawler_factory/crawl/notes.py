@@ -2,6 +2,7 @@
 
 import json
 from datetime import datetime
+from hashlib import sha1
 from typing import NamedTuple
 
 from isal import isal_zlib
@@ -73,6 +74,12 @@ class Outcome(NamedTuple):
 
 
 _NOTES = TypeAdapter(list[Note], config={"defer_build": True})
+
+
+def body_hash(seen: Visit) -> str:
+    markup = seen.page.html if seen.page else seen.body
+    assert isinstance(markup, bytes)
+    return sha1(markup, usedforsecurity=False).hexdigest()
 
 
 def packed(seen: Visit) -> bytes:

@@ -11,7 +11,7 @@ from statistics import median
 
 from crawler_factory.content import words_in
 from crawler_factory.core.digest import digest
-from crawler_factory.crawl.notes import Outcome, unpacked
+from crawler_factory.crawl.notes import Outcome, body_hash, unpacked
 from crawler_factory.crawl.saved import Crawled, CrawlState
 from crawler_factory.discovery import (
     Fingerprint,
@@ -112,11 +112,7 @@ class Notices:
             # The others only count towards the size of their sections.
             if fingerprint := page.fingerprint if is_suspect else Fingerprint(url=url, parts=page.parts):
                 fingerprints.append(fingerprint.model_copy(update={"parts": [*fingerprint.parts, stretch]}))
-                if (
-                    is_suspect
-                    and (saved := self._job.pages.saved(url))
-                    and (earlier := fingerprint_of(saved))
-                ):
+                if is_suspect and (earlier := self._as_discovered(page)):
                     before[url] = earlier
         self._detector.before = before
         for suspect in self._detector.outages(fingerprints):
@@ -127,6 +123,13 @@ class Notices:
                 self._note(suspect)
             else:
                 self._duplicates.append(suspect)
+
+    def _as_discovered(self, page: _Watched) -> Fingerprint | None:
+        note = page.outcome.note
+        if not (saved := self._job.pages.saved(note.url)):
+            return None
+        is_unchanged = page.is_a_page and saved.result.url == note.page_url and body_hash(saved) == note.body
+        return page.fingerprint if is_unchanged else fingerprint_of(saved)
 
     def _look_past_the_end(self, window: list[_Watched]) -> None:
         """An outage that began with the last few pages shows only in what the site answers next."""

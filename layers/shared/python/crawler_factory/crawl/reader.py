@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from hashlib import sha1
 
 from crawler_factory.blueprint import blueprint_numbered
 from crawler_factory.content import Page
@@ -11,7 +10,7 @@ from crawler_factory.core.errors import ExtractorError, RunawayError
 from crawler_factory.core.gap import Gap
 from crawler_factory.crawl.absence import ClosedPages, is_closed
 from crawler_factory.crawl.near_copies import sketch_of
-from crawler_factory.crawl.notes import KEPT_HEADERS, Note, Outcome, packed, response_of, unpacked
+from crawler_factory.crawl.notes import KEPT_HEADERS, Note, Outcome, body_hash, packed, response_of, unpacked
 from crawler_factory.crawl.page_links import LinkReader
 from crawler_factory.crawl.redundancy import Redundancy
 from crawler_factory.crawl.runaways import Runaways
@@ -195,12 +194,10 @@ class PageReader:
 def _note_of(seen: Visit) -> Note:
     if not seen.body:
         return Note(url=seen.result.asked)
-    markup = seen.page.html if seen.page else seen.body
-    assert isinstance(markup, bytes)
     return Note(
         url=seen.result.asked,
         result=seen.result.model_copy(update={"cookies": []}),
         fetched_at=datetime.now(UTC),
         headers={name: value for name, value in seen.headers.items() if name in KEPT_HEADERS},
-        body=sha1(markup, usedforsecurity=False).hexdigest(),
+        body=body_hash(seen),
     )
