@@ -15,8 +15,8 @@ NOTES = f"{BYLINE}<p>{EN}</p>"
 
 @pytest.fixture
 def use_types(tmp_path, monkeypatch):
-    def use(toml):
-        (tmp_path / "types.toml").write_text(toml)
+    def use(toml, encoding="utf-8"):
+        (tmp_path / "types.toml").write_text(toml, encoding)
         monkeypatch.setenv("CRAWLER_FACTORY_CONTENT_TYPES", str(tmp_path / "types.toml"))
 
     return use
@@ -39,6 +39,12 @@ def test_a_new_type_wins_on_its_own_signals(use_types, episode):
     assert classify_pages([episode]).content_type == "article"
     use_types(PODCAST)
     assert classify_pages([episode]).content_type == "podcast"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_the_file_is_read_as_notepad_saves_it(use_types, encoding):
+    use_types(PODCAST.replace("\n", "\r\n"), encoding)
+    assert classify_pages([page("/episodes/tides", "Tides", NOTES)]).content_type == "podcast"
 
 
 def test_a_new_type_takes_no_other_pages(use_types):

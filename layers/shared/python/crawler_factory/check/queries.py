@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from crawler_factory.check.sample import Read
 from crawler_factory.core.errors import UsageError
-from crawler_factory.review import read_text
+from crawler_factory.core.user_files import read_text
 from crawler_factory.search import placed_words, words_of
 from crawler_factory.urls import normalise
 

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from crawler_factory.algolia import APP_ID_PLACEHOLDER, Account, CrawlerApi, editor_source
 from crawler_factory.core.errors import NotFoundError, UsageError
+from crawler_factory.core.user_files import read_text
 from crawler_factory.importing.docsearch import from_docsearch
 from crawler_factory.importing.editor_file import config_in
 from crawler_factory.importing.imported import CRAWLER_FILE, Imported, must_be_plain
-from crawler_factory.review import SITE_FILE, ImportedTable, SiteFile, as_toml, read_text
+from crawler_factory.review import SITE_FILE, ImportedTable, SiteFile, as_toml
 
 LARGEST = 5 * 2**20
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")

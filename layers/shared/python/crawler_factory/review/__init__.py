@@ -10,7 +10,7 @@ lazy from .resolving import resolve, with_fields
 lazy from .restoring import difference, restore
 lazy from .site_file import SITE_FILE, AlgoliaTable, ImportedTable, SiteFile, as_toml
 lazy from .site_file_edits import with_file_edits
-lazy from .site_file_reading import ReadFile, read_site_file, read_text
+lazy from .site_file_reading import ReadFile, read_site_file
 
 __all__ = [
     "EDIT",
@@ -33,7 +33,6 @@ __all__ = [
     "findings_and_decisions",
     "read_files",
     "read_site_file",
-    "read_text",
     "resolve",
     "restore",
     "with_fields",

@@ -9,11 +9,13 @@ from pydantic import ValidationError
 from crawler_factory.blueprint import Blueprint
 from crawler_factory.core.digest import digest
 from crawler_factory.core.errors import UsageError
+from crawler_factory.core.user_files import read_text
 from crawler_factory.extract import Extractor
 from crawler_factory.review.field_edits import tidy_source
 lazy from crawler_factory.extract import was_generated
 
 MAIN = "blueprint.json"
+LARGEST_EXTRACTOR = 16 * 2**20
 
 
 def as_files(blueprint: Blueprint) -> dict[str, str]:
@@ -38,7 +40,7 @@ def read_files(folder: Path) -> Blueprint:
         groups = [group for category in blueprint.categories for group in category.groups]
         for group, checksum in zip(groups, checksums, strict=True):
             path = folder / _file_for(group.id)
-            _take_code(group.extractor, tidy_source(path.read_text("utf-8-sig")), checksum)
+            _take_code(group.extractor, tidy_source(read_text(path, LARGEST_EXTRACTOR)), checksum)
     except ValidationError as error:
         first = error.errors()[0]
         if first["loc"] == ("format",):

@@ -8,12 +8,11 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from pydantic import ValidationError
-from w3lib.encoding import read_bom
 
 from crawler_factory.blueprint import FieldDecision
 from crawler_factory.core.errors import UsageError
 from crawler_factory.core.model import Model
-from crawler_factory.core.user_files import read_at_most
+from crawler_factory.core.user_files import read_text
 from crawler_factory.review.site_file import (
     SITE_FILE,
     AlgoliaTable,
@@ -23,7 +22,6 @@ from crawler_factory.review.site_file import (
     SiteFile,
 )
 
-LARGEST = 2**20
 _TABLES: dict[tuple[object, int], type[Model]] = {
     ("algolia", 2): AlgoliaTable,
     ("imported", 2): ImportedTable,
@@ -45,21 +43,6 @@ class ReadFile:
 
     def error(self, key: Key, problem: str) -> UsageError:
         return _error(self.path, self.text, key, problem)
-
-
-def read_text(path: Path, largest: int = LARGEST) -> str:
-    """In UTF-8, or in what its byte order mark says, with any line ends."""
-    data = read_at_most(path, largest)
-    encoding, mark = read_bom(data)
-    try:
-        text = data.removeprefix(mark or b"").decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        text = error.object[: error.start].decode(encoding or "utf-8") + "\0"
-    text = re.sub(r"\r\n?", "\n", text)
-    if "\0" in text:  # As UTF-16 has, without its mark.
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise UsageError(f"Line {line} of {path} is not UTF-8. Save the file as UTF-8.")
-    return text
 
 
 def read_site_file(folder: Path) -> ReadFile:

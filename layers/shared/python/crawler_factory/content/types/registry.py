@@ -12,6 +12,7 @@ from crawler_factory.content.types.signals import Signals
 from crawler_factory.core.errors import UsageError
 from crawler_factory.core.model import Model
 from crawler_factory.core.settings import Settings
+from crawler_factory.core.user_files import read_text
 
 BUILT_IN = [
     Path(__file__).with_name(name) for name in ("kinds.toml", "signals.toml", "words.toml", "records.toml")
@@ -51,7 +52,7 @@ def users_record_table(name: str) -> dict[str, Any]:
     """What the user's own file says about a type's records and index. An extractor keeps a copy."""
     content_types()  # Says what is wrong with the file, if anything is.
     users_file = Settings.from_environment().content_types
-    return dict(_read(users_file).get(name, {}).get("record", {})) if users_file else {}
+    return dict(_users_tables(users_file).get(name, {}).get("record", {})) if users_file else {}
 
 
 def record_shape(name: str, record_table: dict[str, Any]) -> RecordShape:
@@ -63,20 +64,20 @@ def record_shape(name: str, record_table: dict[str, Any]) -> RecordShape:
 @cache
 def _load(users_file: Path | None) -> dict[str, ContentType]:
     try:
-        tables = _overlay(_built_in_tables(), _read(users_file) if users_file else {})
+        tables = _overlay(_built_in_tables(), _users_tables(users_file) if users_file else {})
         return {name: _validate(name, table) for name, table in tables.items()}
-    except (OSError, ValueError) as error:
+    except ValueError as error:
         raise UsageError(f"Cannot use the content types in {users_file}: {error}") from None
 
 
 @cache
 def _built_in_tables() -> dict[str, Any]:
-    return reduce(_overlay, map(_read, BUILT_IN))
+    return reduce(_overlay, (tomllib.loads(path.read_text("utf-8")) for path in BUILT_IN))
 
 
 @cache
-def _read(path: Path) -> dict[str, Any]:
-    return tomllib.loads(path.read_text("utf-8-sig"))
+def _users_tables(path: Path) -> dict[str, Any]:
+    return tomllib.loads(read_text(path))
 
 
 def _validate(name: str, table: object) -> ContentType:

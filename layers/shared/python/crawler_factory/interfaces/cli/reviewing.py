@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from crawler_factory.core.errors import UsageError
+from crawler_factory.core.user_files import read_text
 from crawler_factory.core.wording import counted
 from crawler_factory.interfaces.cli.files import note_written, write_files
 from crawler_factory.interfaces.cli.opening import is_folder, open_job, save_to_folder
@@ -42,11 +43,7 @@ class Review:
     def extractor(self, category: str, group: str | None, file: Path | None, *, restore: bool) -> None:
         if not (file or restore):
             return print(blueprints.extractor_source(open_job(self.session), category, group).strip())
-        try:
-            source = file.read_text("utf-8-sig") if file else None
-        except (OSError, UnicodeError) as error:
-            raise UsageError(f"Cannot read {file} as UTF-8 text: {error}.") from None
-        self.edit("extractor", category=category, group=group, source=source)
+        self.edit("extractor", category=category, group=group, source=read_text(file) if file else None)
 
     def history(self) -> None:
         history = blueprints.history(open_job(self.session))

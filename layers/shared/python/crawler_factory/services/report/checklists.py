@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field, StringConstraints, ValidationError
 
 from crawler_factory.core.errors import UsageError
 from crawler_factory.core.model import Model
+from crawler_factory.core.user_files import read_text
 
 BUILT_IN = Path(__file__).with_name("checklists.toml")
 
@@ -41,13 +42,13 @@ class Checklists(Model):
     @classmethod
     def read(cls, file: Path = BUILT_IN) -> Checklists:
         try:
-            checklists = cls.model_validate(tomllib.loads(file.read_text("utf-8-sig")))
+            checklists = cls.model_validate(tomllib.loads(read_text(file)))
             if checklists.concepts or checklists.documents:
                 return checklists
             why = "it has no [[concepts]] and no [[documents]]."
         except ValidationError as error:
             first = error.errors()[0]
             why = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
-        except (OSError, ValueError) as error:
+        except ValueError as error:
             why = str(error)
         raise UsageError(f"Cannot use the checklists in {file}: {why}")
