@@ -1,5 +1,8 @@
 """Redesigns after which the text still fills, but is other text."""
 
+from crawler_factory.content import Page, RecordField, Source
+from crawler_factory.extract import SortedLines, select
+from crawler_factory.services.drift.moved import followed, pairs_of
 from tests.extract.sample_pages import prose
 from tests.sites import urlset
 
@@ -77,3 +80,36 @@ def test_a_field_is_followed_to_an_element_that_nothing_marks_as_it(cli, serve):
     assert {record.get("author") for record in cli.lines("crawl", session) if "/blog/" in record["url"]} == {
         "Ines Marlow"
     }
+
+
+def test_a_root_that_still_serves_is_kept_for_the_pages_that_no_sample_shows(cli, serve):
+    files = posts('<div id="content">{text}</div>')
+    session = cli.discover(serve(files))["session"]
+    files |= posts(
+        f'<div id="content"><div class="menu">{MENU}</div><div class="entry-content">{{text}}</div></div>'
+    )
+    cli("rediscover", session)
+    cli("rediscover", session, "--approve")
+    stray_end = "</div><p>A last paragraph, after a stray end tag.</p>"
+    files["/blog/all-about-lamps"] = files["/blog/all-about-lamps"].replace("</p></div>", f"</p>{stray_end}")
+    [text] = [each["content"] for each in cli.lines("crawl", session, "--fresh") if "lamps" in each["url"]]
+    assert text.split("\n") == [*prose("lamps"), "A last paragraph, after a stray end tag."]
+
+
+def test_a_heading_without_its_permalink_sign_counts_as_kept():
+    page = Page("https://a.example/", '<p>Menu</p><h2 id="a">Synopsis <a href="#a">¶</a></h2>')
+    lines = SortedLines.of(page, [{"hierarchy": {"lvl2": "Synopsis"}}])
+    assert (lines.kept, lines.left_out) == ({"Synopsis ¶"}, {"Menu"})
+
+
+def test_a_list_is_followed_to_a_selector_that_gives_all_of_it_and_no_more():
+    def product(name, box):
+        links = f'<span class="{box}"><a rel="tag" href="/c">{name} shelf</a></span>'
+        return Page(
+            f"https://a.example/{name}", f'<div>{links}<span><a rel="tag" href="/t">New</a></span></div>'
+        )
+
+    before, now = ([product(name, box) for name in TOPICS] for box in ("posted_in", "filed"))
+    field = RecordField(type="list", sources=[Source(kind="css", query=".posted_in a")])
+    [source] = followed(field, pairs_of(before, now)).sources
+    assert [node.text() for node in select(now[0], source.query)] == ["kettles shelf"]

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from typing import Any
 
-from crawler_factory.content import Page, bounded, run_hash
+from crawler_factory.content import Page, bounded, run_hash, words_in
 from crawler_factory.extract.plain import as_plain_text
 from crawler_factory.extract.visible_tree import Paragraph, VisibleTree
 
@@ -25,7 +25,10 @@ class SortedLines:
             kept.update(str(record.get("content") or "").split("\n"))
             kept.update(filter(None, [record.get("title"), *(record.get("hierarchy") or {}).values()]))
         shown = {paragraph.text for paragraph in VisibleTree(bounded(page)).paragraphs}
-        return cls(kept=shown & kept, left_out=shown - kept)
+        # By their words, as an extractor takes signs such as a heading's ¶ out of a line.
+        worded = {tuple(words_in(line)) for line in kept} - {()}
+        kept = {line for line in shown if line in kept or tuple(words_in(line)) in worded}
+        return cls(kept=kept, left_out=shown - kept)
 
 
 @dataclass(frozen=True)

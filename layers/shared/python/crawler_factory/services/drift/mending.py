@@ -7,7 +7,7 @@ from typing import NamedTuple
 from crawler_factory.blueprint import FieldDecision, Group, Relearnt
 from crawler_factory.content import Page
 from crawler_factory.discovery import learn_and_try
-from crawler_factory.extract import TEXT_PLAN, Extractor, KnownText, Trial, try_extractor
+from crawler_factory.extract import TEXT_PLAN, Extractor, KnownText, Trial, select, try_extractor
 from crawler_factory.review import with_fields
 from crawler_factory.services.drift.moved import Pair, followed, pairs_of
 from crawler_factory.services.drift.text import sorted_lines, strayed
@@ -52,7 +52,8 @@ def mend(
     new, held_back, held_out = learn_and_try(pages, old.content_type, old, known=known)
     now = tried(old)
     moved = {name: to for name, field in old.plan.fields.items() if (to := followed(field, pairs)) != field}
-    after = tried(_best_of(tried(old.with_fields(old.plan.fields | moved)), tried(new), moved))
+    best = _best_of(tried(old.with_fields(old.plan.fields | moved)), tried(new), moved)
+    after = tried(_with_roots_of(old, best, pages))
     advice = list(_advice_on_own_selectors(group, pairs))
     if not _is_better(after, now):
         return Mending(None, [*_field_lines(group.trial, now.trial, None), *advice])
@@ -90,6 +91,14 @@ def _best_of(old: _Tried, new: _Tried, moved: Container[str]) -> Extractor:
     if would_be["lang"] < was["lang"]:
         best.plan.language_fallbacks = old_plan.language_fallbacks
     return best
+
+
+def _with_roots_of(old: Extractor, new: Extractor, pages: list[Page]) -> Extractor:
+    """Where they still do as well. They have served every page, and the new ones only these samples."""
+    if old.plan.roots == new.plan.roots or not all(select(page, old.plan.roots[0]) for page in pages):
+        return new
+    kept = new.model_copy(update={"plan": new.plan.model_copy(update={"roots": old.plan.roots})})
+    return kept if sorted_lines(kept, pages) == sorted_lines(new, pages) else new
 
 
 def _is_better(new: _Tried, old: _Tried) -> bool:

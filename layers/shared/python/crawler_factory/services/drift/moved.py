@@ -26,21 +26,25 @@ def pairs_of(earlier: Sequence[Page], pages: Sequence[Page]) -> list[Pair]:
 
 def followed(field: RecordField, pairs: Sequence[Pair]) -> RecordField:
     """With a new selector in place of each that no longer finds its value."""
-    return field.model_copy(update={"sources": [_followed(source, pairs) for source in field.sources]})
+    sources = [_followed(source, pairs, is_a_list=field.type == "list") for source in field.sources]
+    return field.model_copy(update={"sources": sources})
 
 
-def _followed(source: Source, pairs: Sequence[Pair]) -> Source:
+def _followed(source: Source, pairs: Sequence[Pair], *, is_a_list: bool) -> Source:
     if source.kind not in ("css", "breadcrumbs", "menu"):
         return source
-    shown = [(pair.now, nodes[0]) for pair in pairs if (nodes := _select(pair.before, source.query))]
+    read = slice(None if is_a_list else 1)
+    shown = [(pair.now, nodes[read]) for pair in pairs if (nodes := _select(pair.before, source.query))]
     if not shown or any(_select(tree.page, source.query) for tree, _ in shown):
         return source
-    candidates = dict.fromkeys(selector for tree, old in shown for selector in _selectors(tree, old, source))
+    candidates = dict.fromkeys(
+        selector for tree, old in shown for selector in _selectors(tree, old[0], source)
+    )
     votes = Counter(
         selector
         for selector in candidates
         for tree, old in shown
-        if any(_is_like(node, old, source) for node in select(tree.page, selector)[:1])
+        if _are_like(select(tree.page, selector)[read], old, source)
     )
     # Where the page had no such element, whatever a selector finds is something else.
     votes.subtract(
@@ -58,15 +62,15 @@ def _followed(source: Source, pairs: Sequence[Pair]) -> Source:
 def _selectors(tree: VisibleTree, old: LexborNode, source: Source) -> list[str]:
     size = len(_value(old, source).encode()) / BYTES_PER_WORD
     small = (each for each in tree.elements if source.attribute or tree.words[each] <= 2 * size + 1)
-    alike = [each for each in small if _is_like(each.node, old, source)]
+    alike = [each for each in small if _are_like([each.node], [old], source)]
     # Of boxes with the same text, the innermost is the likeliest to hold nothing else on another page.
     alike.sort(key=lambda each: (each.tag != old.tag, -each.depth))
     return [name for each in alike[:ELEMENTS_TRIED] for name in selectors_for(each, tree, SELECTORS_TRIED)]
 
 
-def _is_like(node: LexborNode, old: LexborNode, source: Source) -> bool:
-    value = _value(old, source)
-    return bool(value) and _value(node, source) == value
+def _are_like(nodes: list[LexborNode], old: list[LexborNode], source: Source) -> bool:
+    now, before = ({_value(node, source) for node in each} - {""} for each in (nodes, old))
+    return bool(before) and now == before
 
 
 def _value(node: LexborNode, source: Source) -> str:
