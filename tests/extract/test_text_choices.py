@@ -1,6 +1,6 @@
 """What is kept of a page's text, and what is left out."""
 
-from crawler_factory import learn_extractor
+from crawler_factory import Page, learn_extractor
 from tests.extract.sample_pages import TOPICS, page, prose
 
 
@@ -66,3 +66,8 @@ def test_a_tip_in_an_article_is_kept_where_other_asides_are_dropped():
     asides = '<aside class="admonition"><p>Oil it first.</p></aside><aside><p>Read on.</p></aside>'
     (record,) = extractor.run(story("saddles", asides))
     assert record["content"].split("\n") == [*prose("saddles"), "Oil it first."]
+
+
+def test_a_heading_with_the_id_content_is_not_taken_for_the_root():
+    page = Page("https://a.example/", '<h1>Start</h1><p>One.</p><h2 id="content">Content</h2><p>Two.</p>')
+    assert learn_extractor([], "article").run(page)[0]["content"] == "One.\nContent\nTwo."

@@ -19,9 +19,10 @@ function mainText(roots, drop, repeated, { title, description }, neverWanted = [
   return undropped.length || description ? undropped : titleOnly;
 }
 
-// The elements that match, except those inside another that does.
+// The elements that match, except those inside another that does. A heading "Content" often has that id.
 function outermost(selector) {
-  const matches = new Set($(selector).toArray());
+  const isItsHeading = (node) => selector === "#content" && /^h[1-6]$/.test(node.name);
+  const matches = new Set($(selector).toArray().filter((node) => !isItsHeading(node)));
   return [...matches].filter((node) => !ancestor(node, (it) => matches.has(it)));
 }
 
