@@ -1,6 +1,8 @@
 """A package is used through the names in its `__init__.py`. import-linter holds the order of the layers."""
 
 import ast
+import re
+import tomllib
 from importlib import import_module
 from pathlib import Path
 
@@ -42,3 +44,11 @@ def test_every_kind_of_gap_has_words_for_each_case():
     assert set(WORDING) == set(GapKind.__args__)
     for kind, cases in WORDING.items():
         assert all(Gap(kind=kind, case=case, detail="so").reason for case in cases)
+
+
+def test_mypy_reads_every_cdk_service_that_the_stack_uses():
+    root = Path(__file__).parent.parent
+    _, followed = tomllib.loads((root / "pyproject.toml").read_text())["tool"]["mypy"]["overrides"]
+    source = "".join(file.read_text() for file in (root / "infra").rglob("*.py"))
+    used = {f"aws_cdk.{name}" for name in re.findall(r"aws_cdk(?: import |\.)([a-z_0-9]+)", source)}
+    assert used and used <= set(followed["module"])
