@@ -11,6 +11,7 @@ from ipaddress import ip_network
 import pytest
 
 from crawler_factory.discovery.probe.landing import land
+from crawler_factory.fetching.browser.tab import Tab
 from crawler_factory.fetching.errors import FetchError
 from crawler_factory.fetching.guard import Guard
 from crawler_factory.fetching.limits import MB
@@ -155,6 +156,23 @@ def test_the_browser_has_the_same_limits(serve, new_job, fault, cause):
     land(job)
     assert visit(job.fetcher, f"{site.origin}/bad").result.cause == cause
     assert visit(job.fetcher, f"{site.origin}/a").page
+
+
+@needs_browser
+def test_the_browser_asks_for_one_address_again_and_again(serve, new_job, monkeypatch):
+    site = serve(browsers_only({"/": page(), "/bad": moved("/bad")}))
+    land(job := new_job(site.origin))
+    go, outcomes = Tab.go, []
+
+    def noted(tab, url):
+        outcomes.append("lost")
+        request = go(tab, url)
+        outcomes[-1] = "asked"
+        return request
+
+    monkeypatch.setattr(Tab, "go", noted)
+    assert visit(job.fetcher, f"{site.origin}/bad").result.cause == "redirect"
+    assert len(outcomes) > 1 and set(outcomes) == {"asked"}
 
 
 def test_dripping_headers_end(new_job):

@@ -1,8 +1,10 @@
 """One tab of the browser, whose own navigations come to whoever is using it."""
 
 import time
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from queue import Empty, SimpleQueue
+from typing import Any
 
 from playwright.async_api import Page, Request
 
@@ -10,6 +12,8 @@ from crawler_factory.fetching.browser.chromium import CALL_SECONDS, Chromium
 from crawler_factory.fetching.browser.paused import Paused
 from crawler_factory.fetching.errors import FetchError
 
+ENDING_SECONDS = 3.0
+"""For a navigation that was dropped. One that waits for a silent server takes longer, and is not awaited."""
 _HTML = "most => '<!doctype html>' + document.documentElement.outerHTML.slice(0, most)"
 
 
@@ -17,6 +21,8 @@ class Tab:
     def __init__(self, chromium: Chromium) -> None:
         self._chromium = chromium
         self._navigations: SimpleQueue[Paused] = SimpleQueue()
+        self._latest: dict[str, Future[Any]] = {}
+        """The last navigation, by its URL."""
         self._loading: set[Request] = set()
         self._last_load = time.monotonic()
         self.frame = chromium.run(self._open())
@@ -26,7 +32,9 @@ class Tab:
         return 0 if self._loading else time.monotonic() - self._last_load
 
     def go(self, url: str) -> Paused:
-        self._chromium.begin(self._devtools.send("Page.navigate", {"url": url}))
+        if earlier := self._latest.get(url):  # Chromium ignores a navigation that repeats one under way.
+            wait([earlier], ENDING_SECONDS)
+        self._latest = {url: self._chromium.begin(self._devtools.send("Page.navigate", {"url": url}))}
         if not (request := self.next_navigation(CALL_SECONDS)):
             raise FetchError("broken", "the browser would not ask for it")
         return request
