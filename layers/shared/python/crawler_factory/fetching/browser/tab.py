@@ -13,7 +13,7 @@ from crawler_factory.fetching.browser.paused import Paused
 from crawler_factory.fetching.errors import FetchError
 
 ENDING_SECONDS = 3.0
-"""For a navigation that was dropped. One that waits for a silent server takes longer, and is not awaited."""
+"""The longest wait for a dropped navigation to end. One to a silent server may go on far longer."""
 _HTML = "most => '<!doctype html>' + document.documentElement.outerHTML.slice(0, most)"
 
 

@@ -1,4 +1,4 @@
-// Cheerio decodes its table of entities with atob as it loads. With core-js's, that is half of a sandbox's start.
+// Cheerio decodes its table of entities with atob as it loads. With core-js's, the bundle loads half as fast.
 const CHUNK = 8192;
 
 globalThis.atob = (base64) => {
